@@ -1,0 +1,87 @@
+package dev.tidings.contracts;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The schema of one version of a contract, ready to validate with. Threads may share it. */
+public final class ContractSchema {
+  private final ContractId id;
+  private final SchemaNode root;
+  private final Map<String, String> files;
+  private final WriterRule writerRule;
+  private final Shape shape;
+
+  ContractSchema(ContractId id, Library library, String path) {
+    Document document = library.load(path);
+    this.id = id;
+    this.root = document.root();
+    this.files = library.files(document);
+    this.writerRule = new WriterRule(root);
+    this.shape = Shape.of(root);
+  }
+
+  /** The contract and the version. */
+  public ContractId id() {
+    return id;
+  }
+
+  /**
+   * How a message breaks the schema, with {@code format} asserted: nothing if it is valid, and a
+   * few ways at most.
+   */
+  public List<Violation> validateAsReader(JsonNode message) {
+    List<Validation.Failure> failures = Validation.failures(root, message);
+    return failures.isEmpty()
+        ? List.of()
+        : failures.stream()
+            .map(Validation.Failure::violation)
+            .distinct()
+            .limit(Violation.LIMIT)
+            .toList();
+  }
+
+  /**
+   * As {@link #validateAsReader}, and besides, a writer may send only the properties that the
+   * schema declares.
+   */
+  public List<Violation> validateAsWriter(JsonNode message) {
+    List<Violation> broken = validateAsReader(message);
+    if (broken.isEmpty()) {
+      return writerRule.check(message, true);
+    }
+    return Stream.concat(broken.stream(), writerRule.check(message, false).stream())
+        .distinct()
+        .limit(Violation.LIMIT)
+        .toList();
+  }
+
+  /** The whole schema, as written. */
+  public SchemaNode root() {
+    return root;
+  }
+
+  /** What a message may hold, in outline. */
+  public Shape shape() {
+    return shape;
+  }
+
+  /** The file's path among the contracts, such as {@code order.placed/1.0.json}. */
+  public String file() {
+    return root.document().path();
+  }
+
+  /**
+   * The text of this file and of all that it needs, by path: enough for {@link Contracts#of} to
+   * load it again. That includes {@code meta-schemas.json} if a file relies on it.
+   */
+  public Map<String, String> files() {
+    return files;
+  }
+
+  @Override
+  public String toString() {
+    return id.toString();
+  }
+}

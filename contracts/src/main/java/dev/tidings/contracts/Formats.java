@@ -1,0 +1,87 @@
+package dev.tidings.contracts;
+
+import com.networknt.schema.ExecutionContext;
+import com.networknt.schema.format.Format;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The values of {@code format} that are asserted. Any other is only a note. */
+public final class Formats {
+  private static final Set<String> FROM_LIBRARY = Set.of(
+      "date",
+      "date-time",
+      "email",
+      "idn-email",
+      "idn-hostname",
+      "ipv4",
+      "ipv6",
+      "iri",
+      "iri-reference",
+      "time",
+      "uri",
+      "uri-reference",
+      "uri-template",
+      "uuid",
+      "hostname");
+
+  /**
+   * The library's checks of these recurse or backtrack, so what is longer than any real value never
+   * reaches them.
+   */
+  private static final Map<String, Integer> MAX_LENGTH = Map.of(
+      "hostname",
+      253,
+      "idn-hostname",
+      253,
+      "email",
+      320,
+      "idn-email",
+      320,
+      "ipv6",
+      100,
+      "uri-template",
+      8192);
+
+  private static final Map<String, Predicate<String>> CHECKS = checks();
+
+  private Formats() {}
+
+  /** The test for a format, if it is asserted. A format of any draft is asserted in all of them. */
+  public static Optional<Predicate<String>> check(Draft draft, String format) {
+    return Optional.ofNullable(CHECKS.get(format));
+  }
+
+  private static Map<String, Predicate<String>> checks() {
+    Map<String, Predicate<String>> checks = new HashMap<>();
+    ExecutionContext unused = new ExecutionContext();
+    for (Format format : com.networknt.schema.format.Formats.DEFAULT) {
+      if (FROM_LIBRARY.contains(format.getName())) {
+        int longest = MAX_LENGTH.getOrDefault(format.getName(), Integer.MAX_VALUE);
+        checks.put(
+            format.getName(), text -> text.length() <= longest && matches(format, unused, text));
+      }
+    }
+    String pointer = "(?:/(?:[^~]|~[01])*)?$";
+    checks.put("json-pointer", new Regex("^" + pointer)::matches);
+    checks.put(
+        "relative-json-pointer", new Regex("^(?:0|[1-9][0-9]*)(?:#$|" + pointer + ")")::matches);
+    checks.put(
+        "duration",
+        new Regex(
+                "^P(?:\\d+W|(?=.)(?:\\d+Y)?(?:\\d+M)?(?:\\d+D)?(?:T(?=.)(?:\\d+H)?(?:\\d+M)?(?:\\d+S)?)?)$")
+            ::matches);
+    checks.put("regex", Regex::isValid);
+    return Map.copyOf(checks);
+  }
+
+  private static boolean matches(Format format, ExecutionContext context, String text) {
+    try {
+      return format.matches(context, text);
+    } catch (StackOverflowError e) {
+      return Regex.onDeepStack(() -> format.matches(context, text));
+    }
+  }
+}
