@@ -8,10 +8,10 @@ import java.net.URL;
 import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class ClassPathSource implements Source {
   private static final String ROOT = "contracts/";
 
   private final ClassLoader loader;
-  private @Nullable SortedSet<String> paths;
+  private @Nullable NavigableSet<String> paths;
 
   ClassPathSource(ClassLoader loader) {
     this.loader = loader;
@@ -61,9 +61,9 @@ final class ClassPathSource implements Source {
   }
 
   @Override
-  public synchronized SortedSet<String> paths() {
+  public synchronized NavigableSet<String> paths() {
     if (paths == null) {
-      SortedSet<String> found = new TreeSet<>();
+      NavigableSet<String> found = new TreeSet<>();
       try {
         for (URL root : Collections.list(loader.getResources(ROOT))) {
           if (root.getProtocol().equals("file")) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Contracts {
   private static final int MAX_MISSES = 10_000;
+
+  /** Tells a shared schema that nothing uses yet from other JSON, such as an example message. */
+  private static final Pattern SCHEMA_SIGN = Pattern.compile("\"\\$(?:schema|id|ref|defs)\"");
 
   private final Source source;
   private final Library library;
@@ -213,11 +218,7 @@ public final class Contracts {
     if (!ContractId.isName(name)) {
       return ContractSettings.DEFAULT;
     }
-    String usual = name + "/" + ContractSettings.FILE;
-    String path = source.paths().subSet(name + "/", name + "0").stream()
-        .filter(usual::equalsIgnoreCase)
-        .findAny()
-        .orElse(usual);
+    String path = name + "/" + ContractSettings.FILE;
     return source
         .read(path)
         .map(text -> ContractSettings.parse(source.label(path), text))
@@ -272,23 +273,41 @@ public final class Contracts {
     Set<String> problems = new LinkedHashSet<>();
     collect(problems, () -> Dialects.mappings(source));
     Map<ContractId, List<String>> files = new LinkedHashMap<>();
-    for (String path : source.paths()) {
-      VersionFiles.idOf(path)
-          .ifPresent(
-              id -> files.computeIfAbsent(id, unused -> new ArrayList<>()).add(path));
-      if (VersionFiles.isMisnamed(path)) {
-        problems.add(misnamed(path));
-      } else if (path.matches("(?i)[^/]+/(?:contracts\\.properties|contract\\.properties\\.txt)")) {
-        problems.add(source.label(path) + " is not read: a contract's settings are in "
-            + ContractSettings.FILE);
-      }
-    }
+    source
+        .paths()
+        .forEach(path -> VersionFiles.idOf(path)
+            .ifPresent(
+                id -> files.computeIfAbsent(id, unused -> new ArrayList<>()).add(path)));
+    Set<String> used = new HashSet<>();
     files.forEach((id, paths) -> {
       if (paths.size() > 1) {
         problems.add(twoFiles(id, paths));
       }
+      paths.forEach(path ->
+          collect(problems, () -> used.addAll(library.files(library.load(path)).keySet())));
     });
-    source.schemaPaths().forEach(path -> collect(problems, () -> library.load(path)));
+    for (String path : source.schemaPaths()) {
+      collect(problems, () -> {
+        if (!used.contains(path)
+            && source.read(path).filter(SCHEMA_SIGN.asPredicate()).isPresent()) {
+          library.load(path);
+        }
+      });
+    }
+    for (String path : source.paths()) {
+      // What lies in a folder within a contract's own, such as its examples, is not meant as a
+      // version.
+      String[] parts = path.split("/", -1);
+      if (VersionFiles.isMisnamed(path)
+          && !used.contains(path)
+          && !(parts.length > 2 && listing().containsKey(parts[0]))) {
+        problems.add(misnamed(path));
+      } else if (path.matches("(?i)[^/]+/contracts?\\.properties(?:\\.txt)?")
+          && !path.endsWith("/" + ContractSettings.FILE)) {
+        problems.add(source.label(path) + " is not read: a contract's settings are in "
+            + ContractSettings.FILE);
+      }
+    }
     names().forEach(name -> collect(problems, () -> settings(name)));
     namesByAlias().forEach((alias, owners) -> {
       if (owners.size() > 1 || (listing().containsKey(alias) && !owners.contains(alias))) {

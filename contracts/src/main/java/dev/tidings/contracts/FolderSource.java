@@ -8,9 +8,9 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ final class FolderSource implements Source {
   private final Path root;
   private final Path listed;
   private final int depth;
-  private @Nullable SortedSet<String> paths;
+  private @Nullable NavigableSet<String> paths;
 
   /**
    * Any file under {@code root} can be read, while only {@code depth} levels of {@code listed} are
@@ -48,9 +48,9 @@ final class FolderSource implements Source {
   }
 
   @Override
-  public synchronized SortedSet<String> paths() {
+  public synchronized NavigableSet<String> paths() {
     if (paths == null) {
-      SortedSet<String> found = new TreeSet<>();
+      NavigableSet<String> found = new TreeSet<>();
       try {
         Files.walkFileTree(
             listed, Set.of(FileVisitOption.FOLLOW_LINKS), depth, new SimpleFileVisitor<>() {

@@ -9,9 +9,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.core.JsonPointer;
@@ -24,20 +24,26 @@ final class MetaSchemas {
   private static final Pattern OFFICIAL = Pattern.compile(
       "https?://json-schema\\.org/(draft-0[467]/schema|draft/20(?:19-09|20-12)/(?:schema|meta/[a-z-]+))");
 
+  /** Their formats are switched off: {@code #/$defs/List<Item>} is no URI, yet it resolves. */
+  private static final Pattern FORMAT = Pattern.compile("\"format\"\\s*:(?=\\s*\")");
+
   private static final Library LIBRARY = new Library(
       new Source() {
         @Override
         public Optional<String> read(String path) {
           try (InputStream in = Schema.class.getResourceAsStream("/" + path)) {
-            return in == null ? Optional.empty() : Optional.of(Json.decode(in.readAllBytes()));
+            return in == null
+                ? Optional.empty()
+                : Optional.of(
+                    FORMAT.matcher(Json.decode(in.readAllBytes())).replaceAll("\"x-format\":"));
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
         }
 
         @Override
-        public SortedSet<String> paths() {
-          return Collections.emptySortedSet();
+        public NavigableSet<String> paths() {
+          return Collections.emptyNavigableSet();
         }
 
         @Override
@@ -64,14 +70,11 @@ final class MetaSchemas {
     SchemaNode meta = LIBRARY.load(schema.draft().metaSchema()).root();
     Map<JsonPointer, Set<String>> byPlace = new LinkedHashMap<>();
     for (Validation.Failure failure : Validation.failures(meta, schema.json())) {
-      // Formats in meta-schemas are notes: "#/$defs/List<Item>" is no URI, yet it resolves.
-      if (!failure.violation().rule().equals("format")) {
-        byPlace
-            .computeIfAbsent(
-                schema.pointer().append(failure.pointer()), unused -> new LinkedHashSet<>())
-            .add(failure.violation().message() + ", but is "
-                + failure.violation().value());
-      }
+
+      byPlace
+          .computeIfAbsent(
+              schema.pointer().append(failure.pointer()), unused -> new LinkedHashSet<>())
+          .add(failure.violation().message() + ", but is " + failure.violation().value());
     }
     byPlace.forEach((place, messages) -> schema
         .document()

@@ -48,6 +48,17 @@ public final class SchemaNode {
   private static final List<String> IN_PLACE = List.of(
       "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependencies", "dependentSchemas");
 
+  /** Keywords that describe the members of an object or an array. */
+  static final List<String> DESCENDING = List.of(
+      "properties",
+      "patternProperties",
+      "additionalProperties",
+      "unevaluatedProperties",
+      "items",
+      "prefixItems",
+      "additionalItems",
+      "unevaluatedItems");
+
   private final Document document;
   private final JsonPointer pointer;
   private final JsonNode json;

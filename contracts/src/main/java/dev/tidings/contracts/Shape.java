@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -120,6 +121,30 @@ public final class Shape {
       return closed && !isRequired.get() ? Optional.empty() : Optional.of(ANY);
     }
     return Optional.of(new Shape(found)).filter(shape -> !shape.types().isEmpty());
+  }
+
+  /**
+   * This shape without the alternatives in which a property cannot be the given string, as in a
+   * tagged union.
+   */
+  public Shape where(String property, String value) {
+    Predicate<Term> possible = part -> new Shape(part)
+        .property(property)
+        .filter(shape -> shape
+            .values()
+            .map(values -> values.contains(JsonNodeFactory.instance.stringNode(value)))
+            .orElse(true))
+        .isPresent();
+    return new Shape(new Term.Fold<Term>(
+            Term.Own::new,
+            Term::all,
+            Term::any,
+            part -> possible.test(part) || new Shape(part).isSilentOn(property))
+        .over(term));
+  }
+
+  private boolean isSilentOn(String property) {
+    return allows(JsonType.OBJECT) && !names().contains(property);
   }
 
   /** What any item of an array here may be. */

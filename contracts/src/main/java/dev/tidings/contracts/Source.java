@@ -3,8 +3,8 @@ package dev.tidings.contracts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
@@ -20,7 +20,7 @@ interface Source {
   Optional<String> read(String path);
 
   /** The files that can be listed, less the hidden ones. */
-  SortedSet<String> paths();
+  NavigableSet<String> paths();
 
   /** What a message calls the file. */
   String label(String path);
@@ -30,7 +30,7 @@ interface Source {
     return paths().stream()
         .filter(
             path -> path.toLowerCase(Locale.ROOT).endsWith(".json") && !path.equals(Dialects.FILE))
-        .filter(path -> !VersionFiles.isBackup(path))
+        .filter(path -> VersionFiles.originalOf(path).filter(paths()::contains).isEmpty())
         .toList();
   }
 
@@ -65,7 +65,7 @@ interface Source {
 
   static Source of(Map<String, String> textByPath) {
     Map<String, String> files = Map.copyOf(textByPath);
-    SortedSet<String> paths = new TreeSet<>(files.keySet());
+    NavigableSet<String> paths = new TreeSet<>(files.keySet());
     paths.removeIf(Source::isHidden);
     return new Source() {
       @Override
@@ -74,7 +74,7 @@ interface Source {
       }
 
       @Override
-      public SortedSet<String> paths() {
+      public NavigableSet<String> paths() {
         return paths;
       }
 

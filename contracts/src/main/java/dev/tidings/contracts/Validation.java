@@ -3,10 +3,12 @@ package dev.tidings.contracts;
 import com.networknt.schema.Error;
 import com.networknt.schema.ExecutionConfig;
 import com.networknt.schema.ExecutionContext;
+import com.networknt.schema.Schema;
 import com.networknt.schema.path.NodePath;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,11 +26,18 @@ final class Validation extends ExecutionContext {
   /**
    * Everyday messages follow fewer references than this, and so never pay for remembering results.
    */
-  private static final int REMEMBER_AFTER = 5_000;
+  private static final int REMEMBER_AFTER = 200;
 
-  private static final int MAX_REPEATS = 1_000_000;
+  /**
+   * Work that cannot be remembered may be done again this often, and so many times more for each
+   * new piece.
+   */
+  private static final int FREE_REPEATS = 2_000;
+
+  private static final int REPEATS_PER_RESULT = 50;
 
   private int followed;
+  private int remembered;
   private int repeats;
   private boolean dynamic;
   private @Nullable Map<SchemaNode, IdentityHashMap<JsonNode, List<Error>>> results;
@@ -117,11 +126,8 @@ final class Validation extends ExecutionContext {
     List<Error> errors = byValue.get(value);
     // A verdict alone will not do where it depends on the way there, or where what was evaluated
     // counts too.
-    if (errors == null
-        || dynamic
-        || isUnevaluatedPropertiesPresent()
-        || isUnevaluatedItemsPresent()) {
-      if (errors != null && ++repeats > MAX_REPEATS) {
+    if (errors == null || dynamic || evaluatedPartsCount()) {
+      if (errors != null && ++repeats > FREE_REPEATS + (long) REPEATS_PER_RESULT * remembered) {
         throw new TooCostly("its schema's branches would read the same parts too often");
       }
       List<Error> outer = getErrors();
@@ -129,9 +135,27 @@ final class Validation extends ExecutionContext {
       target.validator().validate(this, value, root, path);
       errors = List.copyOf(getErrors().subList(0, Math.min(getErrors().size(), 3)));
       setErrors(outer);
-      byValue.put(value, errors);
+      remembered += byValue.put(value, errors) == null ? 1 : 0;
     }
     errors.forEach(this::addError);
+  }
+
+  /**
+   * Whether a schema that is being applied to the current value has an {@code unevaluated} keyword.
+   */
+  private boolean evaluatedPartsCount() {
+    Iterator<Schema> schemas = getEvaluationSchema().descendingIterator();
+    Iterator<Object> keywords = getEvaluationSchemaPath().descendingIterator();
+    while ((isUnevaluatedPropertiesPresent() || isUnevaluatedItemsPresent()) && schemas.hasNext()) {
+      Schema schema = schemas.next();
+      if (SchemaNode.DESCENDING.contains(keywords.next().toString())) {
+        return false;
+      }
+      if (schema.hasKeyword("unevaluatedProperties") || schema.hasKeyword("unevaluatedItems")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isUndeclared(Error error) {

@@ -16,7 +16,7 @@ final class VersionFiles {
   private static final Pattern ATTEMPT = Pattern.compile(
       "(?i)(?:[^/]+/)*v?[0-9]+(?:[._,-][0-9]+)*(?:[.+-][\\w.-]+)?\\.(?:json[c5]?|ya?ml|json\\.txt)");
   private static final Pattern BACKUP = Pattern.compile(
-      "(?i)(?:[ -]copy(?: ?[0-9]+)?| ?\\([^/]*\\)| [0-9]+|[._-](?:bak|old|orig|backup))\\.json$");
+      "(?i)(?:(?: - |[ -])copy(?: ?[0-9]+)?| ?\\([^/]*\\)| [0-9]+|[._-](?:bak|old|orig|backup))\\.json$");
 
   private VersionFiles() {}
 
@@ -60,11 +60,16 @@ final class VersionFiles {
 
   /** Whether a file seems meant as a version, yet is not read as one. */
   static boolean isMisnamed(String path) {
-    return idOf(path).isEmpty() && !isBackup(path) && ATTEMPT.matcher(path).matches();
+    return idOf(path).isEmpty()
+        && originalOf(path).isEmpty()
+        && ATTEMPT.matcher(path).matches();
   }
 
-  /** Whether a file manager or a person made this file as a copy of another. */
-  static boolean isBackup(String path) {
-    return BACKUP.matcher(path).find();
+  /**
+   * The file that this one is a copy of, if it is named as file managers and people name copies.
+   */
+  static Optional<String> originalOf(String path) {
+    return Optional.of(BACKUP.matcher(path).replaceFirst(".json"))
+        .filter(original -> !original.equals(path));
   }
 }

@@ -31,16 +31,6 @@ final class WriterRule {
   /** Branches can combine in more ways than are worth keeping. */
   private static final int MAX_PLACES = 5_000;
 
-  private static final List<String> DESCENDING = List.of(
-      "properties",
-      "patternProperties",
-      "additionalProperties",
-      "unevaluatedProperties",
-      "items",
-      "prefixItems",
-      "additionalItems",
-      "unevaluatedItems");
-
   private final List<Resource> scope;
   private final Map<Set<SchemaNode>, Place> places = new ConcurrentHashMap<>();
   private final AtomicLong kept = new AtomicLong();
@@ -88,7 +78,7 @@ final class WriterRule {
       SchemaNode schema = todo.pop();
       List<SchemaNode> next = new ArrayList<>(schema.inPlace());
       next.addAll(references(schema));
-      DESCENDING.forEach(keyword -> next.addAll(schema.subschemas(keyword)));
+      SchemaNode.DESCENDING.forEach(keyword -> next.addAll(schema.subschemas(keyword)));
       for (SchemaNode child : next) {
         if (!parents.containsKey(child)) {
           todo.push(child);
