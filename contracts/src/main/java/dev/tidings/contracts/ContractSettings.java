@@ -92,7 +92,7 @@ public record ContractSettings(
       }
     };
     try {
-      reader.load(new StringReader(text));
+      reader.load(new StringReader(text.replaceAll("\\h", " ")));
     } catch (IOException | IllegalArgumentException e) {
       problems.add(String.valueOf(e.getMessage()));
     }

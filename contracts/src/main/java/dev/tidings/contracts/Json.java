@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -17,6 +18,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -26,6 +28,7 @@ public final class Json {
   public static final int MAX_DEPTH = 200;
 
   private static final int MAX_STRING_LENGTH = 16 * 1024 * 1024;
+  private static final int MAX_KEY_LENGTH = StreamReadConstraints.DEFAULT_MAX_NAME_LEN;
   private static final String TOO_DEEP = "nested more than " + MAX_DEPTH + " levels deep";
 
   /** The parts of Jackson's messages that speak of its own settings. */
@@ -50,6 +53,8 @@ public final class Json {
 
   private static final ObjectReader TREES =
       MAPPER.readerFor(JsonNode.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private static final ObjectWriter TREE_WRITER = MAPPER.writerFor(JsonNode.class);
 
   private Json() {}
 
@@ -94,7 +99,7 @@ public final class Json {
   public static byte[] write(JsonNode tree) {
     checkWritable(tree, 1);
     try {
-      return MAPPER.writeValueAsBytes(tree);
+      return TREE_WRITER.writeValueAsBytes(tree);
     } catch (JacksonException e) {
       throw new Malformed(reason(e));
     }
@@ -162,8 +167,14 @@ public final class Json {
       if (depth > MAX_DEPTH) {
         throw new Malformed(TOO_DEEP);
       }
-      for (JsonNode member : node) {
-        checkWritable(member, depth + 1);
+      for (int i = 0; node.isArray() && i < node.size(); i++) {
+        checkWritable(node.get(i), depth + 1);
+      }
+      for (Map.Entry<String, JsonNode> property : node.properties()) {
+        if (property.getKey().length() > MAX_KEY_LENGTH) {
+          throw new Malformed("a key is longer than " + MAX_KEY_LENGTH + " characters");
+        }
+        checkWritable(property.getValue(), depth + 1);
       }
     } else if (node.isString()) {
       if (node.stringValue().length() > MAX_STRING_LENGTH) {

@@ -9,6 +9,7 @@ import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.dialect.Dialect;
 import com.networknt.schema.keyword.KeywordValidator;
 import com.networknt.schema.path.NodePath;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -44,9 +45,7 @@ final class Validator extends Schema {
       "unevaluatedItems",
       "contains",
       "minItems",
-      "maxItems",
-      "minLength",
-      "maxLength");
+      "maxItems");
 
   private static final SchemaRegistry REGISTRY = SchemaRegistry.builder()
       .defaultDialectId(com.networknt.schema.dialect.DialectId.DRAFT_2020_12)
@@ -59,6 +58,9 @@ final class Validator extends Schema {
   private static final Map<Draft, Compiler> COMPILERS = new ConcurrentHashMap<>();
 
   private final SchemaNode node;
+
+  /** All its keywords, if none of them has a subschema. */
+  private @Nullable List<KeywordValidator> checks;
 
   private Validator(SchemaNode node, JsonNode json, Compiler compiler) {
     super(
@@ -83,12 +85,30 @@ final class Validator extends Schema {
   private static Validator of(SchemaNode node, JsonNode json) {
     Validator validator =
         new Validator(node, json, COMPILERS.computeIfAbsent(node.draft(), Compiler::new));
-    validator.getValidators();
+    List<KeywordValidator> keywords = validator.getValidators();
+    if (keywords.stream().allMatch(ValueKeywords.Check.class::isInstance)) {
+      validator.checks = List.copyOf(keywords);
+    }
     return validator;
   }
 
   SchemaNode node() {
     return node;
+  }
+
+  /**
+   * Most subschemas only test a value, and have no need of the trail that networknt keeps for each
+   * keyword.
+   */
+  @Override
+  public void validate(ExecutionContext context, JsonNode value, JsonNode root, NodePath path) {
+    if (checks == null) {
+      super.validate(context, value, root, path);
+      return;
+    }
+    for (int i = 0; i < checks.size(); i++) {
+      checks.get(i).validate(context, value, root, path);
+    }
   }
 
   private static Dialect dialectOf(Draft draft) {

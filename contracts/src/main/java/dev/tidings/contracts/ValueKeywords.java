@@ -36,6 +36,8 @@ final class ValueKeywords {
         argument.booleanValue()
             ? new Test(ValueKeywords::isUnique, "must not hold an item twice")
             : null;
+      case "minLength" -> length(argument, 1);
+      case "maxLength" -> length(argument, -1);
       case "pattern" ->
         text(
             new Regex(argument.stringValue())::matches,
@@ -111,6 +113,14 @@ final class ValueKeywords {
         "must be " + relation + bound);
   }
 
+  private static Test length(JsonNode bound, int side) {
+    int limit = bound.decimalValue().min(BigDecimal.valueOf(Integer.MAX_VALUE)).intValue();
+    return text(
+        text -> side * Integer.compare(text.codePointCount(0, text.length()), limit) >= 0,
+        "must be " + (side > 0 ? "at least " : "at most ") + limit
+            + (limit == 1 ? " character long" : " characters long"));
+  }
+
   private static Test multipleOf(BigDecimal divisor) {
     return new Test(
         value -> !Numbers.isNumber(value) || Numbers.isMultiple(Numbers.decimal(value), divisor),
@@ -127,7 +137,7 @@ final class ValueKeywords {
         || value.valueStream().allMatch(item -> seen.add(Numbers.canonical(item)));
   }
 
-  private record Check(
+  record Check(
       String keyword,
       SchemaLocation location,
       JsonNode argument,

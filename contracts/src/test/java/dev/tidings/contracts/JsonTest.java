@@ -77,6 +77,9 @@ class JsonTest {
     assertThatThrownBy(
             () -> Json.write(Json.mapper().createArrayNode().add(BigInteger.TEN.pow(2000))))
         .isInstanceOf(Json.Malformed.class);
+    assertThatThrownBy(
+            () -> Json.write(Json.mapper().createObjectNode().put("k".repeat(50_001), 1)))
+        .isInstanceOf(Json.Malformed.class);
     String longest = "x".repeat(16 * 1024 * 1024);
     assertThat(Json.parse(Json.write(Json.mapper().stringNode(longest)))
             .stringValue()

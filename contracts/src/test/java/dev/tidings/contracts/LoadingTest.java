@@ -197,7 +197,7 @@ class LoadingTest {
         "order/1.0.json",
         "{}",
         "order/contract.properties",
-        "\uFEFF# note\r\nCompatibility = Backward \r\n\r\nversion-field: meta.version\r\naccepted-renames=a.b -> a.c, d->é,\r\naliases='Order, OrderPlaced'");
+        "\uFEFF# note\r\nCompatibility = Backward \r\n\r\nversion-field: meta.version\r\naccepted-renames=a.b -> a.c, d->é,\r\naliases='Order,\u00a0OrderPlaced'");
     assertThat(contracts.settings("order"))
         .isEqualTo(new ContractSettings(
             Mode.BACKWARD,

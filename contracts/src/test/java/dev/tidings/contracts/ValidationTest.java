@@ -37,7 +37,7 @@ class ValidationTest {
           .containsExactlyInAnyOrder(
               "$.itmes: is not a declared property; did you mean 'items'? (rule: additionalProperties, value: [])",
               "$.status: must be one of [\"NEW\",\"PAID\"]; did you mean 'PAID'? (rule: enum, value: \"PAYD\")",
-              "$.note: must be at most 1 characters long (rule: maxLength, value: \"a\\nb\")",
+              "$.note: must be at most 1 character long (rule: maxLength, value: \"a\\nb\")",
               "$[\"odd name\"]: is not allowed (rule: false, value: 1)",
               "$.items[0].sku: must match the pattern ^SKU (rule: pattern, value: \"x\")",
               "$.items[0].price: must be at least 0.5 (rule: minimum, value: 0.10)");

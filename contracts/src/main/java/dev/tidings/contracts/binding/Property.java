@@ -108,9 +108,11 @@ final class Property {
     }
     try {
       var constructor = owner.getDeclaredConstructor();
-      constructor.setAccessible(true);
+
       for (AnnotatedElement each : declarations) {
-        if (each instanceof Field field && field.trySetAccessible()) {
+        if (each instanceof Field field
+            && field.trySetAccessible()
+            && constructor.trySetAccessible()) {
           Object value = field.get(constructor.newInstance());
           return value != null
               && !(type.isPrimitive()

@@ -279,6 +279,10 @@ class BindingTest {
 
   @Test
   void noClassIsLoadedByName() {
+    assertThat(Binding.of(Named.class, ANY).problemsAsWriter())
+        .singleElement()
+        .asString()
+        .contains("Java class name");
     Binding<ByClass> binding = Binding.of(ByClass.class, ANY);
     assertThat(binding.problemsAsReader()).singleElement().asString().contains("Java class name");
     assertThatThrownBy(() -> binding.fromTree(json("{'@class':'" + Named.class.getName() + "'}")))
