@@ -3,6 +3,7 @@ package dev.tidings.contracts;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The schema of one version of a contract, ready to validate with. Threads may share it. */
@@ -12,14 +13,17 @@ public final class ContractSchema {
   private final Map<String, String> files;
   private final WriterRule writerRule;
   private final Shape shape;
+  private final @Nullable VersionField versionField;
 
-  ContractSchema(ContractId id, Library library, String path) {
+  ContractSchema(ContractId id, Library library, String path, ContractSettings settings) {
     Document document = library.load(path);
     this.id = id;
     this.root = document.root();
     this.files = library.files(document);
     this.writerRule = new WriterRule(root);
     this.shape = Shape.of(root);
+    this.versionField =
+        settings.versionField().map(field -> new VersionField(field, shape)).orElse(null);
   }
 
   /** The contract and the version. */
@@ -29,10 +33,16 @@ public final class ContractSchema {
 
   /**
    * How a message breaks the schema, with {@code format} asserted: nothing if it is valid, and a
-   * few ways at most.
+   * few ways at most. The contract's {@code version-field} may hold any other version.
    */
   public List<Violation> validateAsReader(JsonNode message) {
-    List<Validation.Failure> failures = Validation.failures(root, message);
+    return violations(
+        versionField == null
+            ? Validation.failures(root, message)
+            : versionField.failures(root, message));
+  }
+
+  private static List<Violation> violations(List<Validation.Failure> failures) {
     return failures.isEmpty()
         ? List.of()
         : failures.stream()
@@ -47,7 +57,7 @@ public final class ContractSchema {
    * schema declares.
    */
   public List<Violation> validateAsWriter(JsonNode message) {
-    List<Violation> broken = validateAsReader(message);
+    List<Violation> broken = violations(Validation.failures(root, message));
     if (broken.isEmpty()) {
       return writerRule.check(message, true);
     }

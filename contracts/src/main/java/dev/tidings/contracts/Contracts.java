@@ -94,7 +94,11 @@ public final class Contracts {
             file.getFileName().toString().replaceFirst("(?<=.)\\.[^.]*$", ""), 100)
         .replaceAll("[^\\w-]", "_");
     return new ContractSchema(
-        id.orElse(new ContractId(name, new Version(0, 0, 0))), new Library(around, false), path);
+        id.orElse(new ContractId(name, new Version(0, 0, 0))),
+        new Library(around, false),
+        path,
+        id.map(found -> new Contracts(around).settings(found.name()))
+            .orElse(ContractSettings.DEFAULT));
   }
 
   /**
@@ -123,7 +127,7 @@ public final class Contracts {
     if (!known.containsKey(id)) {
       try {
         Optional<ContractSchema> schema =
-            fileOf(id).map(path -> new ContractSchema(id, library, path));
+            fileOf(id).map(path -> new ContractSchema(id, library, path, settings(id.name())));
         if (schema.isPresent()) {
           known.put(id, () -> schema);
         } else {

@@ -56,7 +56,7 @@ public enum Draft {
   }
 
   /** Whether the draft defines a keyword, given that some draft does. */
-  boolean has(String keyword) {
+  public boolean has(String keyword) {
     return switch (keyword) {
       case "const", "contains", "propertyNames" -> isAtLeast(DRAFT_6);
       case "if", "then", "else" -> isAtLeast(DRAFT_7);

@@ -113,6 +113,16 @@ public final class SchemaNode {
     return Optional.ofNullable(targets.get("$ref"));
   }
 
+  /**
+   * What its {@code $dynamicRef} or {@code $recursiveRef} points to, unless that can depend on the
+   * way here.
+   */
+  public Optional<SchemaNode> dynamicRef() {
+    String keyword = draft().has("$dynamicRef") ? "$dynamicRef" : "$recursiveRef";
+    return Optional.ofNullable(targets.get(keyword))
+        .filter(target -> !target.resource.dynamicAnchors().containsKey(anchorOf(keyword)));
+  }
+
   /** Whether a reader of this subschema accepts the value. */
   public boolean accepts(JsonNode value) {
     return Validation.accepts(this, value);
@@ -153,18 +163,19 @@ public final class SchemaNode {
    * A keyword's value; missing where the draft lacks the keyword, or ignores it beside
    * {@code $ref}.
    */
-  JsonNode keyword(String name) {
+  public JsonNode keyword(String name) {
     boolean hidden =
         !draft().isAtLeast(Draft.DRAFT_2019_09) && json.has("$ref") && !name.equals("$ref");
     return hidden || !draft().has(name) ? MissingNode.getInstance() : json.path(name);
   }
 
-  boolean has(String keyword) {
+  /** Whether it has a keyword that is in force. */
+  public boolean has(String keyword) {
     return !keyword(keyword).isMissingNode();
   }
 
   /** The subschemas of a keyword that is in force. */
-  List<SchemaNode> subschemas(String keyword) {
+  public List<SchemaNode> subschemas(String keyword) {
     return has(keyword)
         ? placesUnder(keyword).stream()
             .map(place -> document.node(place, resource).orElseThrow())
@@ -196,14 +207,14 @@ public final class SchemaNode {
   }
 
   /** The subschemas that may be applied to the very value that this one is applied to. */
-  List<SchemaNode> inPlace() {
+  public List<SchemaNode> inPlace() {
     List<SchemaNode> found = new ArrayList<>(targets.values());
     IN_PLACE.forEach(keyword -> found.addAll(subschemas(keyword)));
     return found;
   }
 
   /** The schemas that apply when an object has a property, by that property's name. */
-  Map<String, SchemaNode> dependents() {
+  public Map<String, SchemaNode> dependents() {
     String keyword = draft().has("dependencies") ? "dependencies" : "dependentSchemas";
     Map<String, SchemaNode> found = new LinkedHashMap<>();
     keyword(keyword).forEachEntry((name, value) -> {
@@ -215,7 +226,7 @@ public final class SchemaNode {
   }
 
   /** The subschemas that declare a property, by name or by pattern. */
-  List<SchemaNode> declaring(String name) {
+  public List<SchemaNode> declaring(String name) {
     List<SchemaNode> found = new ArrayList<>(1);
     if (keyword("properties").has(name)) {
       found.add(child("properties", name));
@@ -241,12 +252,12 @@ public final class SchemaNode {
   }
 
   /** The subschemas of an array's first items, one for each position. */
-  List<SchemaNode> tuple() {
+  public List<SchemaNode> tuple() {
     return subschemas(keyword("items").isArray() ? "items" : "prefixItems");
   }
 
   /** The subschema of the items after those, as a list of one or none. */
-  List<SchemaNode> rest() {
+  public List<SchemaNode> rest() {
     return subschemas(keyword("items").isArray() ? "additionalItems" : "items");
   }
 
@@ -256,8 +267,7 @@ public final class SchemaNode {
    */
   SchemaNode target(String keyword, Iterable<Resource> scope) {
     SchemaNode target = Objects.requireNonNull(targets.get(keyword));
-    String reference = json.get(keyword).stringValue();
-    String anchor = reference.substring(reference.indexOf('#') + 1);
+    String anchor = anchorOf(keyword);
     if (!keyword.equals("$ref") && target.resource.dynamicAnchors().containsKey(anchor)) {
       for (Resource outer : scope) {
         SchemaNode override = outer.dynamicAnchors().get(anchor);
@@ -267,5 +277,10 @@ public final class SchemaNode {
       }
     }
     return target;
+  }
+
+  private String anchorOf(String keyword) {
+    String reference = json.get(keyword).stringValue();
+    return reference.substring(reference.indexOf('#') + 1);
   }
 }

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class LoadingTest {
   private static final ContractId ORDER = ContractId.parse("order:1.0");
@@ -207,6 +208,28 @@ class LoadingTest {
     assertThat(contracts.settings("other")).isEqualTo(ContractSettings.DEFAULT);
     assertThat(Stream.of("OrderPlaced", "order", "other").map(contracts::nameOf))
         .containsExactly("order", "order", "other");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{'enum':['1.0']}", "{'type':'string','pattern':'^1[.]0$'}"})
+  void aReaderTakesAnotherVersionInTheVersionFieldButAWriterDoesNot(String pin) {
+    ContractSchema schema = contracts(
+            "order/1.0.json",
+            "{'properties':{'n':{'type':'integer'},'meta':{'required':['v'],'properties':{'v':"
+                + pin + "}}}}",
+            "order/contract.properties",
+            "version-field=meta.v")
+        .get(ORDER);
+    JsonNode newer = json("{'meta':{'v':'1.1'}}");
+    assertThat(schema.validateAsReader(newer)).isEmpty();
+    assertThat(schema.validateAsWriter(newer))
+        .extracting(Violation::path)
+        .containsExactly("$.meta.v");
+    assertThat(schema.validateAsReader(json("{'meta':{'v':'1.1'},'n':''}")))
+        .extracting(Violation::path)
+        .containsExactly("$.n");
+    assertThat(schema.validateAsReader(json("{'meta':{'v':7}}"))).hasSize(1);
+    assertThat(schema.validateAsReader(json("{'meta':{}}"))).hasSize(1);
   }
 
   @Test

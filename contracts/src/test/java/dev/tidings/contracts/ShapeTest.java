@@ -70,6 +70,15 @@ class ShapeTest {
   }
 
   @Test
+  void aDynamicReferenceHasATargetOnlyIfNothingCanOverrideIt() {
+    String text = "{'items':{'$dynamicRef':'#a'},'$defs':{'a':{'%s':'a'}}}";
+    assertThat(schema(text.formatted("$anchor")).root().child("items").dynamicRef())
+        .isPresent();
+    assertThat(schema(text.formatted("$dynamicAnchor")).root().child("items").dynamicRef())
+        .isEmpty();
+  }
+
+  @Test
   void nodesKnowTheirPlaceAndTheirTarget() {
     SchemaNode root = schema(
             "{'allOf':[{'$ref':'#/$defs/a~1b'}],'$defs':{'a/b':{'type':'string'}}}")
