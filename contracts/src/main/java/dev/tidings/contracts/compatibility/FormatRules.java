@@ -1,0 +1,157 @@
+package dev.tidings.contracts.compatibility;
+
+import dev.tidings.contracts.Draft;
+import dev.tidings.contracts.Formats;
+import dev.tidings.contracts.compatibility.TextRule.Bounds;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * What is known of each asserted format: a pattern for strings that the validator surely accepts, a
+ * pattern beyond which it accepts none, its greatest length, and the formats that include it.
+ */
+final class FormatRules {
+  private static final String HEX = "[0-9a-fA-F]";
+  private static final String LEAP_YEAR =
+      "(\\d\\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)";
+  private static final String DATE =
+      "(\\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|"
+          + LEAP_YEAR
+          + "-02-29)";
+  private static final String MINUTE = "([01]\\d|2[0-3]):[0-5]\\d";
+  private static final String TIME =
+      MINUTE + ":[0-5]\\d(\\.\\d{1,9})?([Zz]|\\+(0\\d|1[0-7]):[0-5]\\d|-(0[1-9]|1[0-7]):[0-5]\\d)";
+  private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+  private static final String LABEL = "[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?";
+  private static final String PLAIN_HOST = "[a-z]{1,20}(-[a-z]{1,9})?(\\.[a-z]{2,20}){0,2}";
+  private static final String PATH = "(/[\\w.~-]+)*/?";
+  private static final String URL =
+      "[a-z][a-z0-9]*://" + PLAIN_HOST + "(:[1-9]\\d{0,3})?" + PATH + "(\\?[\\w=&]+)?(#\\w+)?";
+  private static final String URI = URL + "|[a-z]+:\\w[\\w:.@-]*";
+  private static final String URI_CHARACTERS = "[!#-;=?-\\[\\]_a-z~]*";
+  private static final String EMAIL =
+      "[a-zA-Z0-9]{1,30}([._+-][a-zA-Z0-9]{1,30})?@[a-z]{1,60}(\\.[a-z]{1,60}){0,3}\\.(com|org|net|io|de|uk)";
+  private static final String POINTER = "(/([^~]|~[01])*)?";
+  private static final String ANYTHING = "[^]*";
+
+  private record Format(TextRule rule, int maxLength, List<String> wider) {}
+
+  private static final Map<String, Format> FORMATS = new LinkedHashMap<>();
+
+  static {
+    exact("date", DATE, "2026-03-01");
+    exact(
+        "uuid",
+        "H{8}-H{4}-H{4}-H{4}-H{12}".replace("H", HEX),
+        "3f2b8c1e-7a4d-4e9b-8c55-0d6f1a2b3c4d");
+    exact("ipv4", OCTET + "(\\." + OCTET + "){3}", "192.0.2.1");
+    exact("json-pointer", POINTER, "/items/0");
+    exact("relative-json-pointer", "(0|[1-9]\\d*)(#|" + POINTER + ")", "1/name");
+    add(
+        "date-time",
+        DATE + "[Tt]" + TIME,
+        DATE + "[Tt ]" + MINUTE + ":[0-6]\\d(\\.\\d+)?([Zz]|[+-]\\d\\d:\\d\\d)",
+        0,
+        "2026-03-01T10:00:00Z");
+    add("time", TIME, "\\d\\d:\\d\\d[^]+", 0, "10:00:00Z");
+    add(
+        "duration",
+        "P\\d{1,9}[YMWD]|P(\\d{1,9}D)?T\\d{1,9}[HMS]",
+        "[Pp][0-9YMWDTHSymwdths]+",
+        100,
+        "PT30M");
+    add(
+        "ipv6",
+        "H{1,4}(:H{1,4}){7}|(H{1,4}(:H{1,4}){0,2})?::(H{1,4}(:H{1,4}){0,2})?".replace("H", HEX),
+        "H{0,4}(:H{0,4}){2,8}((\\.\\d{1,3}){3})?".replace("H", HEX),
+        100,
+        "2001:db8::1");
+    add(
+        "hostname",
+        LABEL + "(\\." + LABEL + ")*",
+        LABEL + "(\\." + LABEL + ")*",
+        253,
+        "example.com");
+    add("idn-hostname", PLAIN_HOST, "[^ ]+", 253, "bücher.example");
+    add("email", EMAIL, "[^]+@[^@]+", 320, "ada@example.com", "idn-email");
+    add("idn-email", EMAIL, "[^]+@[^@]+", 320, "zoë@example.com");
+    add(
+        "uri",
+        URI,
+        "[a-zA-Z0-9+,.-]*:" + URI_CHARACTERS + "|//",
+        0,
+        "https://example.com/a",
+        "uri-reference",
+        "iri",
+        "iri-reference");
+    add("uri-reference", URI + "|\\w*" + PATH, URI_CHARACTERS, 0, "/orders/1", "iri-reference");
+    add("iri", URI, "[a-zA-Z0-9+,.-]*:[^ ]*|//", 0, "https://example.com/café", "iri-reference");
+    add("iri-reference", URI + "|\\w*" + PATH, "[^ ]*", 0, "/café");
+    add("uri-template", "[\\w/:.-]*(\\{[a-z]+}[\\w/:.-]*)?", "[^<>]*", 8192, "/orders/{id}");
+    add("regex", "\\w{0,99}", ANYTHING, 0, "^[a-z]+$");
+  }
+
+  /** A string of each format, and some that few formats allow. */
+  static final List<String> SAMPLES = samples();
+
+  private FormatRules() {}
+
+  /** The strings of a format. One that the validator does not assert holds them all. */
+  static Formula formula(String name, Logic logic) {
+    if (check(name).isEmpty()) {
+      return Logic.TRUE;
+    }
+    Format format = FORMATS.get(name);
+    if (format == null) {
+      return logic.is(new Atom.Matches(rule(name, "[]", ANYTHING, List.of())));
+    }
+    List<Formula> parts = new ArrayList<>(List.of(logic.is(new Atom.Matches(format.rule))));
+    parts.add(format.maxLength > 0 ? logic.atMost(format.maxLength) : Logic.TRUE);
+    format.wider.forEach(wider -> parts.add(formula(wider, logic)));
+    return logic.all(parts);
+  }
+
+  static List<String> names() {
+    return List.copyOf(FORMATS.keySet());
+  }
+
+  private static void exact(String name, String pattern, String sample) {
+    add(name, pattern, pattern, 0, sample);
+  }
+
+  private static void add(
+      String name, String inner, String outer, int maxLength, String sample, String... wider) {
+    FORMATS.put(
+        name, new Format(rule(name, inner, outer, List.of(sample)), maxLength, List.of(wider)));
+  }
+
+  private static TextRule rule(String name, String inner, String outer, List<String> samples) {
+    return new TextRule(
+        "format " + name,
+        samples,
+        // These are made once and shared, so no single verdict pays for them.
+        unused -> {
+          Language least = whole(inner).inner();
+          return new Bounds(least, inner.equals(outer) ? least : whole(outer).outer());
+        },
+        () -> check(name).orElseThrow());
+  }
+
+  private static Bounds whole(String pattern) {
+    return Patterns.bounds("^(" + pattern + ")$", new Budget(Long.MAX_VALUE));
+  }
+
+  private static Optional<Predicate<String>> check(String name) {
+    return Formats.check(Draft.DRAFT_2020_12, name);
+  }
+
+  private static List<String> samples() {
+    List<String> samples = new ArrayList<>(List.of("(", "a b", "%", "{", "é"));
+    FORMATS.values().forEach(format -> samples.addAll(format.rule.samples()));
+    return List.copyOf(samples);
+  }
+}

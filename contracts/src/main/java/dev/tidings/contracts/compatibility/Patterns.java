@@ -1,0 +1,203 @@
+package dev.tidings.contracts.compatibility;
+
+import dev.tidings.contracts.compatibility.PatternSyntax.Alternatives;
+import dev.tidings.contracts.compatibility.PatternSyntax.Anchor;
+import dev.tidings.contracts.compatibility.PatternSyntax.Lookahead;
+import dev.tidings.contracts.compatibility.PatternSyntax.Node;
+import dev.tidings.contracts.compatibility.PatternSyntax.Repeat;
+import dev.tidings.contracts.compatibility.PatternSyntax.Sequence;
+import dev.tidings.contracts.compatibility.PatternSyntax.Symbols;
+import dev.tidings.contracts.compatibility.PatternSyntax.Vague;
+import dev.tidings.contracts.compatibility.TextRule.Bounds;
+import dk.brics.automaton.Automaton;
+import dk.brics.automaton.State;
+import dk.brics.automaton.Transition;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Turns a pattern into the language of the strings in which it is found. It works from right to
+ * left, on what the rest of the string may be, so that anchors and look-ahead are exact.
+ */
+final class Patterns {
+  /** A pattern that needs more work than this is left to the validator alone. */
+  private static final long STEPS = 2_000_000;
+
+  /** Repeats that hold an anchor or a look-ahead are written out up to this count. */
+  private static final int MAX_COPIES = 8;
+
+  private final Budget budget = new Budget(STEPS);
+
+  /** How many parts were replaced by wider ones. */
+  private int widened;
+
+  /** What the rest of the string may be, if nothing has been read so far, and otherwise. */
+  private record Rest(Automaton atStart, Automaton later) {
+    static Rest of(Automaton anywhere) {
+      return new Rest(anywhere, anywhere);
+    }
+  }
+
+  static Bounds bounds(String pattern, Budget total) {
+    Patterns patterns = new Patterns();
+    Bounds bounds;
+    try {
+      bounds = patterns.compile(PatternSyntax.parse(pattern));
+    } catch (PatternSyntax.Unsupported | Budget.Exhausted e) {
+      bounds = Bounds.UNKNOWN;
+    }
+    total.spend(STEPS - Math.max(0, patterns.budget.left()));
+    return bounds;
+  }
+
+  private Bounds compile(Node pattern) {
+    Rest found = before(pattern, Rest.of(Automaton.makeAnyString()));
+    Automaton skipped = Automaton.makeAnyChar().concatenate(Automaton.makeAnyString());
+    Language language = Language.of(
+        found.later.isEmpty()
+            ? found.atStart
+            : found.atStart.union(skipped.concatenate(found.later)),
+        budget);
+    return new Bounds(widened == 0 ? language : Language.NONE, language);
+  }
+
+  /** What the string may be from here on, given what it may be after this node. */
+  private Rest before(Node node, Rest after) {
+    if (isPlain(node)) {
+      return prepend(plain(node), after);
+    }
+    if (node instanceof Anchor anchor) {
+      return anchor.start()
+          ? new Rest(after.atStart, Automaton.makeEmpty())
+          : intersect(after, Rest.of(Automaton.makeEmptyString()));
+    }
+    if (node instanceof Lookahead lookahead) {
+      int exact = widened;
+      Rest ahead = before(lookahead.body(), Rest.of(Automaton.makeAnyString()));
+      if (lookahead.positive()) {
+        return intersect(after, ahead);
+      }
+      return widened > exact
+          ? after
+          : intersect(after, new Rest(complement(ahead.atStart), complement(ahead.later)));
+    }
+    if (node instanceof Sequence sequence) {
+      Rest rest = after;
+      List<Node> parts = sequence.parts();
+      for (int end = parts.size(), start; end > 0; end = start) {
+        start = end - 1;
+        while (start > 0 && isPlain(parts.get(start)) && isPlain(parts.get(start - 1))) {
+          start--;
+        }
+        rest = before(
+            end - start == 1 ? parts.get(start) : new Sequence(parts.subList(start, end)), rest);
+      }
+      return rest;
+    }
+    if (node instanceof Alternatives alternatives) {
+      List<Rest> options =
+          alternatives.parts().stream().map(part -> before(part, after)).toList();
+      return new Rest(
+          charged(Automaton.union(options.stream().map(Rest::atStart).toList())),
+          charged(Automaton.union(options.stream().map(Rest::later).toList())));
+    }
+    if (node instanceof Repeat repeat && repeat.max() >= 0 && repeat.max() <= MAX_COPIES) {
+      Node optional = new Alternatives(List.of(repeat.body(), PatternSyntax.NOTHING));
+      Rest rest = after;
+      for (int i = repeat.max(); i > 0; i--) {
+        rest = before(i > repeat.min() ? optional : repeat.body(), rest);
+      }
+      return rest;
+    }
+    return prepend(plain(node), after);
+  }
+
+  private Rest prepend(Automaton part, Rest after) {
+    Automaton later = charged(part.concatenate(after.later));
+    return part.run("")
+        ? new Rest(charged(nonEmpty(part).concatenate(after.later).union(after.atStart)), later)
+        : Rest.of(later);
+  }
+
+  private static boolean isPlain(Node node) {
+    if (node instanceof Sequence sequence) {
+      return sequence.parts().stream().allMatch(Patterns::isPlain);
+    }
+    if (node instanceof Alternatives alternatives) {
+      return alternatives.parts().stream().allMatch(Patterns::isPlain);
+    }
+    return node instanceof Repeat repeat
+        ? isPlain(repeat.body())
+        : !(node instanceof Anchor || node instanceof Lookahead);
+  }
+
+  /** What a node consumes, leaving out whatever it asserts about its surroundings. */
+  private Automaton plain(Node node) {
+    if (node instanceof Symbols symbols) {
+      return charged(oneOf(symbols.set()));
+    }
+    if (node instanceof Sequence sequence) {
+      return charged(Automaton.concatenate(plain(sequence.parts())));
+    }
+    if (node instanceof Alternatives alternatives) {
+      return charged(Automaton.union(plain(alternatives.parts())));
+    }
+    if (node instanceof Repeat repeat) {
+      Automaton body = plain(repeat.body());
+      // Copies of a body that can be empty would each be linked to all the later ones.
+      int min = body.run("") ? 0 : repeat.min();
+      body = body.run("") ? nonEmpty(body) : body;
+      budget.spend(20 * size(body) * Math.max(min, repeat.max()));
+      if (repeat.max() == 0 || body.isEmpty()) {
+        return min == 0 ? Automaton.makeEmptyString() : Automaton.makeEmpty();
+      }
+      return repeat.max() < 0 ? body.repeat(min) : body.repeat(min, repeat.max());
+    }
+    widened++;
+    return node instanceof Vague vague ? plain(vague.wider()) : Automaton.makeEmptyString();
+  }
+
+  private List<Automaton> plain(List<Node> nodes) {
+    List<Automaton> automata = new ArrayList<>();
+    nodes.forEach(node -> automata.add(plain(node)));
+    return automata;
+  }
+
+  private static Automaton oneOf(BitSet symbols) {
+    Automaton automaton = new Automaton();
+    State end = new State();
+    end.setAccept(true);
+    for (int low = symbols.nextSetBit(0), high; low >= 0; low = symbols.nextSetBit(high)) {
+      high = symbols.nextClearBit(low);
+      automaton.getInitialState().addTransition(new Transition((char) low, (char) (high - 1), end));
+    }
+    return automaton;
+  }
+
+  private static Automaton nonEmpty(Automaton automaton) {
+    return automaton.intersection(Automaton.makeAnyChar().concatenate(Automaton.makeAnyString()));
+  }
+
+  private Rest intersect(Rest first, Rest second) {
+    return new Rest(intersect(first.atStart, second.atStart), intersect(first.later, second.later));
+  }
+
+  private Automaton intersect(Automaton first, Automaton second) {
+    budget.spend(10L * first.getNumberOfStates() * second.getNumberOfStates());
+    return charged(first.intersection(second));
+  }
+
+  private Automaton complement(Automaton automaton) {
+    return Language.of(automaton, budget).not().toAutomaton();
+  }
+
+  private Automaton charged(Automaton automaton) {
+    budget.spend(2 * size(automaton));
+    return automaton;
+  }
+
+  private static long size(Automaton automaton) {
+    return (long) automaton.getNumberOfStates() + automaton.getNumberOfTransitions();
+  }
+}
