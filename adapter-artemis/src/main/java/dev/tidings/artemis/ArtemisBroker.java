@@ -1,0 +1,42 @@
+package dev.tidings.artemis;
+
+import dev.tidings.spi.Broker;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Connection;
+import dev.tidings.spi.Endpoint;
+import java.util.function.Consumer;
+
+/** One Artemis, or a primary with its backups. */
+final class ArtemisBroker implements Broker {
+  private final Dialer dialer;
+
+  ArtemisBroker(Dialer dialer) {
+    this.dialer = dialer;
+  }
+
+  @Override
+  public String attributePrefix() {
+    return "ce_";
+  }
+
+  @Override
+  public Connection connect(Endpoint.Host host, Consumer<BrokerException> lost)
+      throws BrokerException {
+    // The broker keeps a confirming connection's sessions after it drops, in case it returns.
+    // Consumers on it would
+    // sit on their messages all that time.
+    ArtemisWire receiving = dialer.dial(host, false);
+    try {
+      Topology topology = new Topology(receiving.session());
+      return new ArtemisConnection(receiving, dialer.dial(host, true), topology, lost);
+    } catch (BrokerException e) {
+      receiving.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    dialer.close();
+  }
+}

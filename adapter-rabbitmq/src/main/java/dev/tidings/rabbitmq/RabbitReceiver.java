@@ -1,0 +1,100 @@
+package dev.tidings.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Received;
+import dev.tidings.spi.Receiver;
+import java.io.IOException;
+import java.util.List;
+
+/** Consumes one queue over a connection of its own. */
+final class RabbitReceiver implements Receiver {
+  /** Gives the queue's name, declaring it first if it belongs to the connection. */
+  interface Source {
+    String queue(com.rabbitmq.client.Channel channel) throws IOException;
+  }
+
+  private final Wire wire;
+  private final com.rabbitmq.client.Channel channel;
+  private final String tag;
+  private final boolean ordered;
+
+  RabbitReceiver(Wire wire, Source source, int window, boolean ordered, Listener listener)
+      throws BrokerException {
+    this.wire = wire;
+    this.ordered = ordered;
+    try {
+      channel = wire.channel();
+      String queue = source.queue(channel);
+      channel.basicQos(window);
+      tag = channel.basicConsume(queue, false, consumer(channel, queue, listener));
+    } catch (IOException | ShutdownSignalException e) {
+      wire.close();
+      throw Errors.of(e);
+    }
+    channel.addShutdownListener(signal -> {
+      if (!signal.isInitiatedByApplication()) {
+        listener.onClosed(Errors.of(signal));
+      }
+    });
+  }
+
+  private static DefaultConsumer consumer(
+      com.rabbitmq.client.Channel channel, String queue, Listener listener) {
+    return new DefaultConsumer(channel) {
+      @Override
+      public void handleDelivery(
+          String tag,
+          com.rabbitmq.client.Envelope envelope,
+          AMQP.BasicProperties properties,
+          byte[] body) {
+        try {
+          listener.onMessage(Messages.received(envelope, properties, body));
+        } catch (RuntimeException | Error e) {
+          // Carrying on would let a later acknowledgement cover this message.
+          listener.onClosed(BrokerException.unreachable(e.toString(), e));
+        }
+      }
+
+      @Override
+      public void handleCancel(String tag) {
+        listener.onClosed(BrokerException.unreachable(
+            "the queue " + queue + " was deleted, or a delivery timed out", null));
+      }
+    };
+  }
+
+  @Override
+  public void acknowledge(List<Received> oldest, List<Received> others) throws BrokerException {
+    try {
+      if (!oldest.isEmpty()) {
+        channel.basicAck((Long) oldest.get(oldest.size() - 1).tag(), true);
+      }
+      for (Received other : others) {
+        channel.basicAck((Long) other.tag(), false);
+      }
+    } catch (IOException | ShutdownSignalException e) {
+      throw Errors.of(e);
+    }
+  }
+
+  @Override
+  public void stop() {
+    // Cancelling would hand an ordered queue to the next instance while this one still holds
+    // earlier messages.
+    if (!ordered) {
+      try {
+        channel.basicCancel(tag);
+      } catch (IOException | ShutdownSignalException e) {
+        // Then it has stopped already.
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    wire.close(channel);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tidings.rabbitmq;
+
+import dev.tidings.spi.Group;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One of a group's retry queues. A message expires at its own delay, but only once it is at the
+ * head, so delays are spread over a fixed ladder of queues. Being fixed, their names are known
+ * without listing queues, which AMQP cannot do.
+ *
+ * @param label what the queue's name ends in
+ * @param longest the longest delay that it takes
+ */
+record Rung(String label, Duration longest) {
+  static final List<Rung> LADDER = Stream.of(
+          IntStream.of(100, 250, 500).mapToObj(n -> new Rung(n + "ms", Duration.ofMillis(n))),
+          IntStream.of(1, 2, 5, 10, 30).mapToObj(n -> new Rung(n + "s", Duration.ofSeconds(n))),
+          IntStream.of(1, 2, 5, 10, 30).mapToObj(n -> new Rung(n + "m", Duration.ofMinutes(n))),
+          IntStream.of(1, 3, 6, 12, 24).mapToObj(n -> new Rung(n + "h", Duration.ofHours(n))))
+      .flatMap(rungs -> rungs)
+      .toList();
+
+  static Rung of(Duration delay) {
+    return LADDER.stream()
+        .filter(rung -> delay.compareTo(rung.longest) <= 0)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  String key() {
+    return "retry." + label;
+  }
+
+  String queue(Group group) {
+    return group.prefix() + "." + key();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.tidings.internal.bus;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.PublishOptions;
+import dev.tidings.Receipt;
+import dev.tidings.Subscription;
+import dev.tidings.Topic;
+import dev.tidings.internal.handler.RetryPolicy;
+import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.publish.Route;
+import dev.tidings.internal.topic.TopicTemplate;
+import dev.tidings.internal.topic.Words;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link Topic}. Whether it is for publishing or receiving only shows in its use, so each side is
+ * checked then.
+ */
+final class BusTopic<T> implements Topic<T> {
+  interface Planner {
+    @Nullable
+    PayloadType plan(Mistakes mistakes);
+  }
+
+  private final Bus bus;
+  private final String topic;
+  private final Class<T> type;
+  private final String where;
+  private final Planner writing;
+  private final Planner reading;
+  private volatile @Nullable Route route;
+
+  BusTopic(Bus bus, String topic, Class<T> type, String where, Planner writing, Planner reading) {
+    this.bus = bus;
+    this.topic = topic;
+    this.type = type;
+    this.where = where;
+    this.writing = writing;
+    this.reading = reading;
+  }
+
+  @Override
+  public Receipt publish(T payload, PublishOptions options) {
+    return route().publish(payload, options);
+  }
+
+  @Override
+  public CompletableFuture<Receipt> publishAsync(T payload, PublishOptions options) {
+    return route().publishAsync(payload, options);
+  }
+
+  @Override
+  public List<Receipt> publishAll(List<? extends T> payloads) {
+    return route().publishAll(payloads, PublishOptions.NONE);
+  }
+
+  private Route route() {
+    Route planned = route;
+    if (planned == null) {
+      Mistakes mistakes = mistakes();
+      PayloadType payload = writing.plan(mistakes);
+      TopicTemplate template = payload == null ? null : Route.template(topic, payload, mistakes);
+      mistakes.throwIfAny();
+      planned = bus.outflow.route(requireNonNull(payload), requireNonNull(template));
+      route = planned;
+    }
+    return planned;
+  }
+
+  @Override
+  public Topic<T> where(String filter) {
+    return new BusTopic<>(
+        bus,
+        topic,
+        type,
+        where.isEmpty() ? filter : "(" + where + ") AND (" + filter + ")",
+        writing,
+        reading);
+  }
+
+  @Override
+  public Subscription listenWithDelivery(DeliveryHandler<? super T> handler) {
+    return start(null, handler);
+  }
+
+  @Override
+  public Subscription subscribeWithDelivery(String group, DeliveryHandler<? super T> handler) {
+    return start(requireNonNull(group), handler);
+  }
+
+  private Subscription start(@Nullable String group, DeliveryHandler<? super T> code) {
+    Mistakes mistakes = mistakes();
+    if (group != null) {
+      mistakes.attempt(() -> Words.checkName("group", group));
+    }
+    PayloadType payload = reading.plan(mistakes);
+    RetryPolicy retry =
+        new RetryPolicy(group == null ? List.of() : bus.settings.retryDelays(group), List.of());
+    var handler = payload == null
+        ? null
+        : dev.tidings.internal.handler.Handler.plan(
+            topic,
+            topic,
+            where,
+            payload,
+            retry,
+            (value, delivery) -> {
+              code.handle(type.cast(value), delivery);
+              return null;
+            },
+            mistakes);
+    mistakes.throwIfAny();
+    return bus.start(List.of(Team.of(group, requireNonNull(handler), bus.settings)), mistakes);
+  }
+
+  private Mistakes mistakes() {
+    return new Mistakes(new LinkedHashSet<>()).at("Topic " + topic);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tidings.internal.group;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidings.DeadLetter;
+import dev.tidings.internal.handler.Failure;
+import dev.tidings.internal.wire.Envelope;
+import dev.tidings.internal.wire.EnvelopeView;
+import dev.tidings.internal.wire.Trail;
+import dev.tidings.spi.Message;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link DeadLetter} that users see. One without our marks was parked by the broker itself. */
+final class Parked extends EnvelopeView implements DeadLetter {
+  Parked(Envelope envelope) {
+    super(envelope);
+  }
+
+  Message redriven() {
+    return Trail.fresh(envelope());
+  }
+
+  @Override
+  public byte[] body() {
+    return envelope().message().body().clone();
+  }
+
+  @Override
+  public String cause() {
+    return requireNonNullElse(envelope().trail().cause(), Failure.DELIVERY_LIMIT);
+  }
+
+  @Override
+  public String reason() {
+    return requireNonNullElse(
+        envelope().trail().reason(), "the broker parked it, by a limit of its own");
+  }
+
+  @Override
+  public @Nullable String handler() {
+    return envelope().trail().handler();
+  }
+
+  @Override
+  public @Nullable String stackTrace() {
+    return envelope().trail().stackTrace();
+  }
+
+  @Override
+  public int attempts() {
+    return envelope().trail().attempts();
+  }
+
+  @Override
+  public @Nullable Instant failedAt() {
+    return envelope().trail().failedAt();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.tidings.internal.group;
+
+import dev.tidings.TidingsException;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.link.Deadline;
+import dev.tidings.internal.link.Link;
+import dev.tidings.internal.link.Links;
+import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.settings.Setting;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Group;
+import java.util.List;
+import java.util.Set;
+
+/** One group's queue on one channel, and the ways to reach it. */
+record Site(
+    String name,
+    String channel,
+    Settings settings,
+    Contracts contracts,
+    Links links,
+    Outflow outflow) {
+
+  Group group() {
+    return group(false, Set.of());
+  }
+
+  Group group(boolean ordered, Set<String> patterns) {
+    return settings.group(
+        name,
+        channel,
+        ordered,
+        patterns,
+        ordered ? Set.of() : Set.copyOf(settings.retryDelays(name)));
+  }
+
+  /** Gives the brokers that the group consumes from: one, except while a channel moves. */
+  List<Link> brokers() {
+    return links.consuming(channel);
+  }
+
+  /** Asks a broker, and puts a refusal in the words that users see. */
+  <T> T ask(Link link, Link.Call<T> call) {
+    try {
+      return link.call(Deadline.in(settings.get(Setting.CONNECT_TIMEOUT)), call);
+    } catch (BrokerException e) {
+      throw failure(link, e);
+    }
+  }
+
+  TidingsException failure(Link link, BrokerException cause) {
+    return cause.isRefusal()
+        ? new TidingsException(this + ": " + cause.getMessage(), cause)
+        : link.unavailable(cause);
+  }
+
+  TidingsException missing() {
+    return new TidingsException(this + " does not exist");
+  }
+
+  @Override
+  public String toString() {
+    return "Group " + name + " on channel " + channel;
+  }
+}

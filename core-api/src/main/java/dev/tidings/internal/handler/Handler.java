@@ -1,0 +1,71 @@
+package dev.tidings.internal.handler;
+
+import dev.tidings.Delivery;
+import dev.tidings.Key;
+import dev.tidings.contracts.ContractId;
+import dev.tidings.contracts.binding.Binding;
+import dev.tidings.internal.filter.Filter;
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.topic.TopicPattern;
+import dev.tidings.internal.wire.Trail;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A handler, planned.
+ *
+ * @param name its name within its group
+ * @param token the short form of its name that retries carry
+ * @param pattern the topics that it takes
+ * @param payload what it takes
+ * @param where its content filter as written; empty if it has none
+ * @param filter that filter, compiled
+ * @param key the JSON names of the payload's {@link Key} fields
+ * @param retry when it is tried again
+ * @param body the code to run
+ */
+public record Handler(
+    String name,
+    String token,
+    TopicPattern pattern,
+    PayloadType payload,
+    String where,
+    @Nullable Filter filter,
+    List<String> key,
+    RetryPolicy retry,
+    Body body) {
+
+  /** A handler's code. */
+  public interface Body {
+    /** Runs it, and gives the {@link CompletionStage} that it returned, if it did. */
+    @Nullable
+    Object run(Object payload, Delivery delivery) throws Throwable;
+  }
+
+  /** Plans a handler, or notes why it cannot and gives null. */
+  public static @Nullable Handler plan(
+      String name,
+      String topic,
+      String where,
+      PayloadType payload,
+      RetryPolicy retry,
+      Body body,
+      Mistakes mistakes) {
+    String text = payload.topic(topic, mistakes);
+    TopicPattern pattern = text == null ? null : mistakes.attempt(() -> TopicPattern.parse(text));
+    Filter filter =
+        where.isEmpty() ? null : mistakes.attempt(() -> Filter.compile(where, payload.shape()));
+    Binding<Object> binding = payload.binding();
+    List<String> key = binding == null ? List.of() : binding.propertiesAnnotatedWith(Key.class);
+    return pattern == null
+        ? null
+        : new Handler(name, Trail.token(name), pattern, payload, where, filter, key, retry, body);
+  }
+
+  /** Whether it takes a message of this type. An untyped handler takes any. */
+  boolean takes(@Nullable String type) {
+    ContractId contract = payload.contract();
+    return contract == null || contract.name().equals(type);
+  }
+}

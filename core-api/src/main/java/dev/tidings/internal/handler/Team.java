@@ -1,0 +1,109 @@
+package dev.tidings.internal.handler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.settings.Durations;
+import dev.tidings.internal.settings.Setting;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.spi.Group;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handlers that run together: a whole group, or one broadcast subscriber.
+ *
+ * @param name the group's name, or what to call a broadcast
+ * @param broadcast whether it is a broadcast
+ * @param ordered whether it keeps order per key
+ * @param concurrency how many messages it handles at once
+ * @param handlers its handlers, on any number of channels
+ * @param delays the retry delays of a message that reaches no handler
+ * @param upcasters the upcasters that serve it
+ */
+public record Team(
+    String name,
+    boolean broadcast,
+    boolean ordered,
+    int concurrency,
+    List<Handler> handlers,
+    List<Duration> delays,
+    Upcasters upcasters) {
+
+  /**
+   * An ordered group holds a message while it waits, and RabbitMQ takes back one that is held for
+   * 30 minutes.
+   */
+  private static final Duration LONGEST_HOLD = Duration.ofMinutes(25);
+
+  /** Gives the team of one handler. */
+  public static Team of(@Nullable String group, Handler handler, Settings settings) {
+    int concurrency =
+        group == null ? 1 : settings.find(Setting.GROUP_CONCURRENCY, group).orElse(1);
+    return new Team(
+        group == null ? handler.name() : group,
+        group == null,
+        false,
+        concurrency,
+        List.of(handler),
+        handler.retry().delays(),
+        new Upcasters());
+  }
+
+  /** Gives its handlers by their channel. */
+  public Map<String, List<Handler>> byChannel() {
+    return handlers.stream()
+        .collect(Collectors.groupingBy(
+            handler -> handler.pattern().channel(), TreeMap::new, Collectors.toList()));
+  }
+
+  /** Describes its part on one channel to an adapter. */
+  public Group on(String channel, Settings settings) {
+    List<Handler> here = requireNonNull(byChannel().get(channel));
+    Set<String> patterns =
+        here.stream().map(handler -> handler.pattern().toString()).collect(Collectors.toSet());
+    Set<Duration> waits =
+        ordered ? Set.of() : schedules(here).flatMap(List::stream).collect(Collectors.toSet());
+    return settings.group(name, channel, ordered, patterns, waits);
+  }
+
+  private Stream<List<Duration>> schedules(List<Handler> of) {
+    return Stream.concat(
+        Stream.of(delays), of.stream().map(handler -> handler.retry().delays()));
+  }
+
+  /** Notes the mistakes that only show once all of its handlers are known. */
+  void check(Settings settings, Mistakes mistakes) {
+    if (broadcast) {
+      return;
+    }
+    Set<String> tokens = new HashSet<>();
+    for (Handler handler : handlers) {
+      if (!tokens.add(handler.token())) {
+        mistakes.add("two handlers are named '" + handler.name()
+            + "'; give one another with @Subscribe(name = ...)");
+      }
+      if (ordered && handler.payload().binding() != null && handler.key().isEmpty()) {
+        mistakes.add("it is ordered, so " + handler.payload().label() + " needs a @Key field");
+      }
+    }
+    if (ordered
+        && schedules(handlers)
+            .anyMatch(s ->
+                s.stream().reduce(Duration.ZERO, Duration::plus).compareTo(LONGEST_HOLD) > 0)) {
+      mistakes.add("it is ordered and so retries in place; its retry delays may add up to "
+          + Durations.format(LONGEST_HOLD) + " at most");
+    }
+    if (byChannel().size() > 1 && settings.find(Setting.GROUP_QUEUE, name).isPresent()) {
+      mistakes.add("it is mapped to one existing queue, but subscribes to the channels "
+          + byChannel().keySet());
+    }
+  }
+}

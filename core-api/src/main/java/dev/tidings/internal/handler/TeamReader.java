@@ -1,0 +1,194 @@
+package dev.tidings.internal.handler;
+
+import dev.tidings.Delivery;
+import dev.tidings.Retry;
+import dev.tidings.Subscribe;
+import dev.tidings.Subscriber;
+import dev.tidings.Upcast;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.settings.Setting;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.topic.Words;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the annotations of subscribers into teams, and notes every mistake. */
+public final class TeamReader {
+  private static final int ORDERED_CONCURRENCY = 4;
+
+  private record Member(Class<?> type, Subscriber annotation, List<Handler> handlers) {}
+
+  private final Settings settings;
+  private final Contracts contracts;
+  private final Mistakes mistakes;
+  private final Upcasters upcasters = new Upcasters();
+  private final Map<String, List<Member>> groups = new LinkedHashMap<>();
+  private final List<Member> broadcasts = new ArrayList<>();
+
+  /** Makes one for the subscribers of one call. */
+  public TeamReader(Settings settings, Contracts contracts, Mistakes mistakes) {
+    this.settings = settings;
+    this.contracts = contracts;
+    this.mistakes = mistakes;
+  }
+
+  /**
+   * Reads one subscriber.
+   *
+   * @param instance null to describe the class without being able to run it
+   */
+  public void add(Class<?> type, @Nullable Object instance) {
+    Mistakes here = mistakes.at(nameOf(type));
+    List<Method> upcasts = Methods.annotated(type, Upcast.class);
+    upcasts.forEach(
+        method -> upcasters.add(method, type, instance, contracts, mistakes.at(method)));
+    List<Method> methods = Methods.annotated(type, Subscribe.class);
+    Subscriber subscriber = type.getAnnotation(Subscriber.class);
+    if (subscriber == null) {
+      if (instance instanceof Class<?> given) {
+        mistakes.at(given.getSimpleName()).add("pass an instance of it, not the class");
+      } else if (!methods.isEmpty() || upcasts.isEmpty()) {
+        here.add("it needs @Subscriber(group = ...) or @Subscriber(broadcast = true)");
+      }
+      return;
+    }
+    check(subscriber, here);
+    if (methods.isEmpty()) {
+      here.add("it has no @Subscribe method");
+    }
+    RetryPolicy retry = new RetryPolicy(settings.retryDelays(subscriber.group()), List.of())
+        .with(type.getAnnotation(Retry.class), here);
+    List<Handler> handlers = new ArrayList<>();
+    for (Method method : methods) {
+      if (subscriber.broadcast()
+          && (method.isAnnotationPresent(Retry.class) || type.isAnnotationPresent(Retry.class))) {
+        here.add("a broadcast has no retries, so @Retry needs a group");
+      }
+      Handler handler = handler(type, method, instance, retry);
+      if (handler != null) {
+        handlers.add(handler);
+      }
+    }
+    (subscriber.broadcast()
+            ? broadcasts
+            : groups.computeIfAbsent(subscriber.group(), group -> new ArrayList<>()))
+        .add(new Member(type, subscriber, handlers));
+  }
+
+  /** Gives the teams of all that was added. */
+  public List<Team> teams() {
+    List<Team> teams = new ArrayList<>();
+    groups.forEach((group, members) -> teams.add(group(group, members)));
+    for (Member member : broadcasts) {
+      int concurrency = Math.max(1, member.annotation().concurrency());
+      teams.add(new Team(
+          nameOf(member.type()),
+          true,
+          false,
+          concurrency,
+          member.handlers(),
+          List.of(),
+          upcasters));
+    }
+    return teams;
+  }
+
+  private Team group(String group, List<Member> members) {
+    Mistakes here = mistakes.at("Group " + group);
+    boolean ordered = members.get(0).annotation().ordered();
+    if (members.stream().anyMatch(member -> member.annotation().ordered() != ordered)) {
+      here.add("some of its subscribers say ordered = true, and some do not");
+    }
+    List<Integer> stated = members.stream()
+        .map(member -> member.annotation().concurrency())
+        .filter(n -> n > 0)
+        .distinct()
+        .toList();
+    if (stated.size() > 1) {
+      here.add("its subscribers ask for different concurrency: " + stated);
+    }
+    int concurrency = settings
+        .find(Setting.GROUP_CONCURRENCY, group)
+        .or(() -> stated.stream().findFirst())
+        .orElse(ordered ? ORDERED_CONCURRENCY : 1);
+    List<Handler> handlers =
+        members.stream().flatMap(member -> member.handlers().stream()).toList();
+    Team team = new Team(
+        group, false, ordered, concurrency, handlers, settings.retryDelays(group), upcasters);
+    team.check(settings, here);
+    return team;
+  }
+
+  private static void check(Subscriber subscriber, Mistakes here) {
+    if (subscriber.broadcast() != subscriber.group().isEmpty()) {
+      here.add("@Subscriber must say either group = \"...\" or broadcast = true");
+    } else if (!subscriber.broadcast()) {
+      here.attempt(() -> Words.checkName("group", subscriber.group()));
+    } else if (subscriber.ordered()) {
+      here.add(
+          "ordered = true needs a group; a broadcast with a concurrency of 1 is in order already");
+    }
+    if (subscriber.concurrency() < 0 || subscriber.concurrency() > Setting.MAX_CONCURRENCY) {
+      here.add("concurrency must be from 1 to " + Setting.MAX_CONCURRENCY + ", not "
+          + subscriber.concurrency());
+    }
+  }
+
+  private @Nullable Handler handler(
+      Class<?> type, Method method, @Nullable Object instance, RetryPolicy retry) {
+    Mistakes here = mistakes.at(method);
+    if (method.getReturnType() != void.class
+        && !CompletionStage.class.isAssignableFrom(method.getReturnType())) {
+      here.add("a handler returns void or a CompletionStage, not "
+          + method.getReturnType().getSimpleName()
+          + "; otherwise its message would be settled before the work is done");
+    }
+    if (Stream.concat(Arrays.stream(method.getAnnotations()), Arrays.stream(type.getAnnotations()))
+            .anyMatch(a -> a.annotationType().getSimpleName().matches("Async(hronous)?"))
+        && method.getReturnType() == void.class) {
+      here.add(
+          "an @Async handler must return a CompletionStage; otherwise its message would be settled before the work is done");
+    }
+    Class<?>[] parameters = method.getParameterTypes();
+    if (parameters.length != 1 && !(parameters.length == 2 && parameters[1] == Delivery.class)) {
+      here.add("a handler takes a payload, and then a Delivery if it likes");
+      return null;
+    }
+    Subscribe subscribe = method.getAnnotation(Subscribe.class);
+    RetryPolicy own = retry.with(method.getAnnotation(Retry.class), here);
+    PayloadType payload = PayloadType.read(
+        PayloadType.resolve(method.getGenericParameterTypes()[0], method, type), contracts, here);
+    MethodHandle handle = here.attempt(() -> Methods.handle(method, instance));
+    if (payload == null || handle == null) {
+      return null;
+    }
+    String name = subscribe.name().isEmpty()
+        ? nameOf(type) + "." + method.getName() + "(" + payload.label() + ")"
+        : subscribe.name();
+    Handler.Body body = (value, delivery) -> (Object) handle.invokeExact(value, (Object) delivery);
+    return Handler.plan(name, subscribe.topic(), subscribe.where(), payload, own, body, here);
+  }
+
+  /**
+   * Gives a name that stays the same when a framework puts a generated subclass in the class's
+   * place.
+   */
+  private static String nameOf(Class<?> type) {
+    Class<?> parent = type.getSuperclass();
+    boolean generated =
+        type.isAnonymousClass() || type.isSynthetic() || type.getName().contains("$$");
+    return generated && parent != null && parent != Object.class
+        ? nameOf(parent)
+        : type.isAnonymousClass() ? type.getName() : type.getSimpleName();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.tidings.internal.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.Health;
+import dev.tidings.contracts.Spelling;
+import dev.tidings.internal.settings.Setting;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.spi.Adapter;
+import dev.tidings.spi.BrokerException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The brokers of one bus, and which channel uses which. */
+public final class Links implements AutoCloseable {
+  /** So that a missing dependency gets a better answer than "unknown scheme". */
+  private static final Map<String, String> ARTIFACTS = Map.of(
+      "amqp", "tidings-adapter-rabbitmq",
+      "amqps", "tidings-adapter-rabbitmq",
+      "tcp", "tidings-adapter-artemis",
+      "embedded", "tidings-embedded");
+
+  private final Settings settings;
+  private final Map<String, Link> byName = new LinkedHashMap<>();
+
+  /**
+   * Finds an adapter for each broker's URL, and adds what is wrong to problems. Nothing is
+   * connected yet.
+   */
+  public Links(Settings settings, ClassLoader loader, Collection<String> problems) {
+    this.settings = settings;
+    Map<String, Adapter> adapters = new TreeMap<>();
+    for (Adapter adapter : ServiceLoader.load(Adapter.class, loader)) {
+      adapter.schemes().forEach(scheme -> adapters.put(scheme, adapter));
+    }
+    settings.brokers().forEach((name, endpoint) -> {
+      String place = name.equals(Settings.MAIN_BROKER)
+          ? "tidings.broker.url: "
+          : "tidings.brokers." + name + ".url: ";
+      String scheme = endpoint.scheme();
+      Adapter adapter = adapters.get(scheme);
+      if (adapter != null) {
+        try {
+          byName.put(name, new Link(name, endpoint, adapter.open(endpoint)));
+        } catch (BrokerException e) {
+          problems.add(place + e.getMessage());
+        }
+      } else if (ARTIFACTS.containsKey(scheme)) {
+        problems.add(place + "the scheme '" + scheme + "' needs dev.tidings:"
+            + ARTIFACTS.get(scheme) + " on the class path");
+      } else {
+        Set<String> known = new TreeSet<>(ARTIFACTS.keySet());
+        known.addAll(adapters.keySet());
+        problems.add(place + "the scheme '" + scheme + "' is none of " + String.join(", ", known)
+            + Spelling.hint(scheme, known));
+      }
+    });
+  }
+
+  /** Connects to every broker, or throws {@link BrokerUnavailableException}. */
+  public void connect() {
+    Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
+    byName.values().forEach(Link::start);
+    byName.values().forEach(link -> link.await(deadline));
+  }
+
+  /** Gives the broker that a channel is published to. */
+  public Link publishing(String channel) {
+    return requireNonNull(
+        byName.get(settings.find(Setting.CHANNEL_PUBLISH_TO, channel).orElseThrow()));
+  }
+
+  /** Gives the brokers that a channel is consumed from, the oldest first. */
+  public List<Link> consuming(String channel) {
+    return settings
+        .find(Setting.CHANNEL_CONSUME_FROM, channel)
+        .map(names ->
+            names.stream().map(name -> requireNonNull(byName.get(name))).toList())
+        .orElseGet(() -> List.of(publishing(channel)));
+  }
+
+  /** Reports on each connection. */
+  public List<Health.Part> health() {
+    return byName.values().stream().map(Link::health).toList();
+  }
+
+  @Override
+  public void close() {
+    byName.values().forEach(Link::close);
+  }
+}

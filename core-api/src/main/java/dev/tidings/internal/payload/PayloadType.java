@@ -1,0 +1,137 @@
+package dev.tidings.internal.payload;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.Contract;
+import dev.tidings.InvalidMessageException;
+import dev.tidings.contracts.ContractId;
+import dev.tidings.contracts.ContractSchema;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.contracts.Json;
+import dev.tidings.contracts.Shape;
+import dev.tidings.contracts.Version;
+import dev.tidings.contracts.Violation;
+import dev.tidings.contracts.binding.Binding;
+import dev.tidings.contracts.binding.BindingException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * How one kind of payload is written and read.
+ *
+ * @param label a short name, for messages and handler names
+ * @param text whether it is a {@code String}
+ * @param schema its contract, if it has one
+ * @param binding how its class maps to JSON, if it is not text or a tree
+ */
+public record PayloadType(
+    String label,
+    boolean text,
+    @Nullable ContractSchema schema,
+    @Nullable Binding<Object> binding) {
+
+  /** Plans a type that is published, or notes why it cannot be and gives null. */
+  public static @Nullable PayloadType written(
+      JavaType type, Contracts contracts, Mistakes mistakes) {
+    PayloadType payload =
+        type.isTypeOrSubTypeOf(JsonNode.class) ? json(null) : of(type, contracts, mistakes);
+    if (payload != null && payload.binding != null) {
+      payload.binding.problemsAsWriter().forEach(mistakes::add);
+    }
+    return payload;
+  }
+
+  /** Plans a type that is received, or notes why it cannot be and gives null. */
+  public static @Nullable PayloadType read(JavaType type, Contracts contracts, Mistakes mistakes) {
+    PayloadType payload =
+        type.hasRawClass(JsonNode.class) ? json(null) : of(type, contracts, mistakes);
+    if (payload != null && payload.binding != null) {
+      payload.binding.problemsAsReader().forEach(mistakes::add);
+    }
+    return payload;
+  }
+
+  /** Gives the type of JSON trees, held to a contract or not. */
+  public static PayloadType json(@Nullable ContractSchema schema) {
+    return new PayloadType("JsonNode", false, schema, null);
+  }
+
+  /** Gives a type that a method declares, with the type variables that its owner fills in. */
+  public static JavaType resolve(Type declared, Method method, Class<?> owner) {
+    var types = Json.mapper().getTypeFactory();
+    return types.resolveMemberType(
+        declared,
+        types.constructType(owner).findSuperType(method.getDeclaringClass()).getBindings());
+  }
+
+  private static @Nullable PayloadType of(JavaType type, Contracts contracts, Mistakes mistakes) {
+    String label = type.getRawClass().getSimpleName();
+    if (type.hasRawClass(String.class)) {
+      return new PayloadType(label, true, null, null);
+    }
+    Contract contract = type.getRawClass().getAnnotation(Contract.class);
+    if (contract == null) {
+      mistakes.add("a payload is a class with @Contract, a String or a JsonNode, and " + label
+          + " is none of them");
+      return null;
+    }
+    return mistakes.attempt(() -> {
+      ContractSchema schema =
+          contracts.get(new ContractId(contract.name(), Version.parse(contract.version())));
+      contracts
+          .settings(contract.name())
+          .aliases()
+          .forEach(contracts::nameOf); // Refuses one that is shared.
+      return new PayloadType(label, false, schema, Binding.of(type, schema));
+    });
+  }
+
+  /** Gives its contract's name and version, if it has one. */
+  public @Nullable ContractId contract() {
+    return schema == null ? null : schema.id();
+  }
+
+  /** Gives what its JSON may hold. */
+  public Shape shape() {
+    return schema == null ? Shape.any() : schema.shape();
+  }
+
+  /**
+   * Gives the topic that was stated, or else the contract's name; with neither, notes the mistake
+   * and gives null.
+   */
+  public @Nullable String topic(String stated, Mistakes mistakes) {
+    if (stated.isEmpty() && schema == null) {
+      mistakes.add(
+          "a " + label + " has no contract to name its topic, so the annotation must give one");
+      return null;
+    }
+    return stated.isEmpty() ? requireNonNull(schema).id().name() : stated;
+  }
+
+  /**
+   * Gives a payload that is not text as the tree that a writer may send.
+   *
+   * @throws InvalidMessageException if it breaks its contract
+   */
+  public JsonNode toTree(Object payload) {
+    JsonNode tree;
+    try {
+      tree = binding == null ? (JsonNode) payload : binding.toTree(payload);
+    } catch (BindingException e) {
+      throw new InvalidMessageException(
+          "The " + label + " cannot be written as JSON: " + e.getMessage(), e);
+    }
+    if (schema != null) {
+      List<Violation> violations = schema.validateAsWriter(tree);
+      if (!violations.isEmpty()) {
+        throw new InvalidMessageException(schema.id(), violations);
+      }
+    }
+    return tree;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tidings.internal.publish;
+
+import dev.tidings.Receipt;
+import dev.tidings.internal.link.Deadline;
+import dev.tidings.internal.link.Link;
+import dev.tidings.internal.link.Links;
+import dev.tidings.internal.link.Threads;
+import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.settings.Setting;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.topic.TopicTemplate;
+import dev.tidings.internal.wire.Stamp;
+import dev.tidings.spi.Target;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+
+/** Everything that one bus is sending. */
+public final class Outflow {
+  private static final Duration TICK = Duration.ofMillis(100);
+
+  private record Destination(Link link, Target target) {}
+
+  private final Settings settings;
+  private final Links links;
+  private final Threads threads;
+  private final Callbacks callbacks;
+  private final Map<Destination, Lane> lanes = new ConcurrentHashMap<>();
+  private volatile boolean closed;
+
+  /** Makes one, and starts its clock. */
+  public Outflow(Settings settings, Links links, Threads threads) {
+    this.settings = settings;
+    this.links = links;
+    this.threads = threads;
+    this.callbacks = new Callbacks(threads);
+    threads.every(TICK, () -> {
+      lanes.values().forEach(Lane::expire);
+      callbacks.unstick();
+    });
+  }
+
+  /** Gives the way to publish one kind of payload to a topic. */
+  public Route route(PayloadType type, TopicTemplate topic) {
+    Link link = links.publishing(topic.channel());
+    Stamp stamp = new Stamp(
+        link.attributePrefix(), settings.get(Setting.SERVICE), type.contract(), type.text());
+    return new Route(
+        type,
+        topic,
+        stamp,
+        lane(link, new Target.Everyone(settings.channel(topic.channel()))),
+        callbacks);
+  }
+
+  /** Gives the lane to a target. */
+  public Lane lane(Link link, Target target) {
+    Lane lane = lanes.computeIfAbsent(new Destination(link, target), destination -> {
+      Lane made = new Lane(link, target, threads, settings.get(Setting.PUBLISH_TIMEOUT));
+      link.watch(made::wake);
+      return made;
+    });
+    if (closed) {
+      lane.close();
+    }
+    return lane;
+  }
+
+  /**
+   * Waits until the deadline for what has been published, fails the rest, and gives the failures.
+   */
+  public List<Throwable> close(Deadline deadline) {
+    List<CompletableFuture<Receipt>> open = unanswered();
+    try {
+      CompletableFuture.allOf(open.toArray(CompletableFuture<?>[]::new))
+          .get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException e) {
+      // Each failure is gathered below.
+    }
+    closed = true;
+    Set<CompletableFuture<Receipt>> all = new LinkedHashSet<>(open);
+    all.addAll(unanswered());
+    lanes.values().forEach(Lane::close);
+    callbacks.finish(Deadline.in(Duration.ofSeconds(1)));
+    return all.stream()
+        .flatMap(outcome ->
+            outcome.handle((receipt, error) -> Stream.ofNullable(error)).join())
+        .toList();
+  }
+
+  /** Leaves copies out: the original of one that is unconfirmed stays with the broker. */
+  private List<CompletableFuture<Receipt>> unanswered() {
+    return lanes.entrySet().stream()
+        .filter(lane -> lane.getKey().target() instanceof Target.Everyone)
+        .flatMap(lane -> lane.getValue().unanswered().stream())
+        .toList();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tidings.internal.publish;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers what a handler publishes without waiting, so that its message is settled only once that
+ * is confirmed.
+ */
+public final class PublishScope {
+  private static final ThreadLocal<PublishScope> CURRENT =
+      ThreadLocal.withInitial(PublishScope::new);
+
+  private boolean open;
+  private @Nullable Tracked tracked;
+
+  /** Counts rather than lists, since one handler may publish millions. */
+  private static final class Tracked {
+    final AtomicLong open = new AtomicLong(1);
+    final CompletableFuture<@Nullable Void> all = new CompletableFuture<>();
+
+    void end(@Nullable Throwable error) {
+      if (error != null) {
+        all.completeExceptionally(error);
+      } else if (open.decrementAndGet() == 0) {
+        all.complete(null);
+      }
+    }
+  }
+
+  private PublishScope() {}
+
+  /** Starts gathering on this thread. */
+  public static PublishScope open() {
+    PublishScope scope = CURRENT.get();
+    scope.open = true;
+    return scope;
+  }
+
+  /** Whether this thread is running a handler. */
+  public static boolean inHandler() {
+    return CURRENT.get().open;
+  }
+
+  static void track(CompletableFuture<?> outcome) {
+    PublishScope scope = CURRENT.get();
+    if (scope.open) {
+      Tracked tracked = scope.tracked != null ? scope.tracked : new Tracked();
+      scope.tracked = tracked;
+      tracked.open.incrementAndGet();
+      var unused = outcome.whenComplete((value, error) -> tracked.end(error));
+    }
+  }
+
+  /**
+   * Stops gathering. Gives a future that fails if any of the publishes does, or null if there were
+   * none.
+   */
+  public @Nullable CompletableFuture<@Nullable Void> close() {
+    Tracked gathered = tracked;
+    open = false;
+    tracked = null;
+    if (gathered == null) {
+      return null;
+    }
+    gathered.end(null);
+    return gathered.all;
+  }
+}

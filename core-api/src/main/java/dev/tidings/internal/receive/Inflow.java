@@ -1,0 +1,148 @@
+package dev.tidings.internal.receive;
+
+import dev.tidings.Health;
+import dev.tidings.Subscription;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.handler.Router;
+import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.link.Deadline;
+import dev.tidings.internal.link.Link;
+import dev.tidings.internal.link.Links;
+import dev.tidings.internal.link.Threads;
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.settings.Setting;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.wire.EnvelopeReader;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Group;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
+
+/** Everything that one bus is receiving. */
+public final class Inflow {
+  private final Settings settings;
+  private final Contracts contracts;
+  private final Links links;
+  private final Outflow outflow;
+  private final Threads threads;
+
+  /** Those that have not ended, draining ones too. */
+  private final Set<Running> running = new CopyOnWriteArraySet<>();
+
+  /** Who runs each group on each channel, until asked to stop. */
+  private final Map<String, Running> claims = new ConcurrentHashMap<>();
+
+  private boolean closed;
+
+  /** Makes one that receives nothing yet. */
+  public Inflow(
+      Settings settings, Contracts contracts, Links links, Outflow outflow, Threads threads) {
+    this.settings = settings;
+    this.contracts = contracts;
+    this.links = links;
+    this.outflow = outflow;
+    this.threads = threads;
+  }
+
+  /**
+   * Starts teams, all or none, and returns once they are receiving. Throws first if there are any
+   * mistakes.
+   */
+  public Subscription start(List<Team> teams, Mistakes mistakes) {
+    Running subscription = claim(teams, mistakes);
+    Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
+    try {
+      // Every group exists before any handler can publish to it.
+      forEachFeed(subscription, mistakes, feed -> feed.declare(deadline));
+      subscription.resume();
+      forEachFeed(subscription, mistakes, feed -> feed.awaitStart(deadline));
+    } catch (RuntimeException e) {
+      subscription.close();
+      throw e;
+    }
+    subscription.keepAlive();
+    return subscription;
+  }
+
+  private interface Step {
+    void take(Feed feed) throws BrokerException;
+  }
+
+  private static void forEachFeed(Running subscription, Mistakes mistakes, Step step) {
+    for (Feed feed : subscription.feeds) {
+      try {
+        step.take(feed);
+      } catch (BrokerException e) {
+        mistakes.at("Cannot start " + feed).add(e.getMessage());
+      }
+    }
+    mistakes.throwIfAny();
+  }
+
+  private synchronized Running claim(List<Team> teams, Mistakes mistakes) {
+    if (closed) {
+      throw new IllegalStateException("The bus is closed");
+    }
+    List<String> wanted = teams.stream()
+        .filter(team -> !team.broadcast())
+        .flatMap(team -> team.byChannel().keySet().stream()
+            .map(channel -> team.name() + " on channel " + channel))
+        .toList();
+    wanted.stream()
+        .filter(claims::containsKey)
+        .forEach(claim -> mistakes.add("This bus already runs group " + claim
+            + "; pass all of a group's subscribers to one subscribe call"));
+    mistakes.throwIfAny();
+    Running subscription = new Running(
+        settings.get(Setting.CLOSE_TIMEOUT),
+        threads,
+        stopped -> claims.values().removeIf(stopped::equals));
+    teams.forEach(team -> assemble(team, subscription));
+    wanted.forEach(claim -> claims.put(claim, subscription));
+    running.add(subscription);
+    var unused = subscription.ended().thenRun(() -> running.remove(subscription));
+    return subscription;
+  }
+
+  private void assemble(Team team, Running subscription) {
+    Dispatcher dispatcher = Dispatcher.of(team);
+    subscription.dispatchers.add(dispatcher);
+    for (String channel : team.byChannel().keySet()) {
+      Group group = team.on(channel, settings);
+      EnvelopeReader reader = new EnvelopeReader(channel, contracts, settings);
+      Router router = new Router(team, channel, contracts);
+      for (Link link : links.consuming(channel)) {
+        Parking parking = new Parking(group, link, outflow, threads);
+        Pipeline pipeline =
+            new Pipeline(team, reader, router, new Owed(group), parking, subscription.counters);
+        subscription.feeds.add(
+            new Feed(team, group, link, threads, pipeline, dispatcher, subscription::gap));
+      }
+    }
+  }
+
+  /** Reports on each group and broadcast on each channel. */
+  public List<Health.Part> health() {
+    return running.stream()
+        .flatMap(subscription -> subscription.feeds.stream())
+        .map(Feed::health)
+        .toList();
+  }
+
+  /**
+   * Starts no further handler, and gives a future that completes by the deadline, when the running
+   * ones have finished.
+   */
+  public synchronized CompletableFuture<?> close(Deadline deadline) {
+    closed = true;
+    List<Running> all = List.copyOf(running);
+    all.forEach(subscription -> subscription.stop(deadline));
+    return CompletableFuture.allOf(
+        all.stream().map(Running::ended).toArray(CompletableFuture<?>[]::new));
+  }
+}

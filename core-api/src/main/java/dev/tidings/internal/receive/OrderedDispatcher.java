@@ -1,0 +1,100 @@
+package dev.tidings.internal.receive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.internal.handler.Team;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * Runs the jobs of one key one after another, and different keys in parallel. A failed job is
+ * retried in place: it keeps its key's turn while it waits, but no worker.
+ */
+final class OrderedDispatcher extends Dispatcher {
+  private record Turn(
+      Job job, Pipeline pipeline, Pipeline.Prepared first, Deque<Pipeline.Retry> retries) {
+    String key() {
+      return first.plan().key();
+    }
+  }
+
+  /** The turns that wait, for each key that has one running. */
+  private final Map<String, Deque<Turn>> lines = new HashMap<>();
+
+  OrderedDispatcher(Team team) {
+    super(team);
+  }
+
+  @Override
+  void dispatch(Job job, Pipeline pipeline) {
+    // The key is in the payload, so the reading cannot wait for a worker.
+    Turn turn =
+        new Turn(job, pipeline, pipeline.prepare(job, job.received.message()), new ArrayDeque<>());
+    synchronized (this) {
+      Deque<Turn> line = lines.putIfAbsent(turn.key(), new ArrayDeque<>(2));
+      if (line != null) {
+        line.add(turn);
+        return;
+      }
+    }
+    attempt(turn, turn::first);
+  }
+
+  private void attempt(Turn turn, Supplier<Pipeline.Prepared> message) {
+    Job job = turn.job();
+    submit(job, () -> {
+      if (!job.tap.begin(job)) {
+        pass(turn);
+        return;
+      }
+      var unused = turn.pipeline().run(job, message.get()).whenComplete((retries, tapClosed) -> {
+        if (tapClosed != null) {
+          turn.pipeline().abandon(job, tapClosed);
+          pass(turn);
+        } else {
+          turn.retries().addAll(retries);
+          proceed(turn);
+        }
+      });
+    });
+  }
+
+  private void proceed(Turn turn) {
+    Job job = turn.job();
+    Pipeline.Retry retry = turn.retries().poll();
+    if (retry == null) {
+      job.tap.settle(job);
+      pass(turn);
+      return;
+    }
+    CompletableFuture<Boolean> nap = new CompletableFuture<>();
+    job.nap = nap;
+    job.tap.suspend(job);
+    var unused = nap.completeOnTimeout(true, retry.delay().toNanos(), TimeUnit.NANOSECONDS)
+        .thenRun(() -> attempt(turn, () -> turn.pipeline().prepare(job, retry.copy())));
+  }
+
+  /** Gives the key's turn to the next in line. */
+  private void pass(Turn finished) {
+    Turn next;
+    synchronized (this) {
+      next = requireNonNull(lines.get(finished.key())).poll();
+      if (next == null) {
+        lines.remove(finished.key());
+        return;
+      }
+    }
+    attempt(next, next::first);
+  }
+
+  @Override
+  synchronized void purge() {
+    // Those already with the workers hold their key's turn, and must run to pass it on.
+    lines.values().forEach(line -> line.removeIf(turn -> turn.job().tap.isReleased(turn.job())));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.tidings.internal.receive;
+
+import dev.tidings.internal.topic.TopicPattern;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Group;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says whether a group is owed a topic, on a broker that puts the whole channel in the group's
+ * queue.
+ *
+ * <p>"No" discards the message, so it is only ever said on a reading of the group's patterns that
+ * began after the message arrived. One reading serves all the messages that had arrived by then.
+ */
+final class Owed {
+  private final Group group;
+  private long readAt = System.nanoTime();
+
+  /** Null where everything in the queue is owed. */
+  private @Nullable List<TopicPattern> patterns;
+
+  Owed(Group group) {
+    this.group = group;
+  }
+
+  synchronized boolean test(String topic, Job job) {
+    if (readAt - job.arrived <= 0) {
+      long now = System.nanoTime();
+      try {
+        patterns = job.tap
+            .connection
+            .patterns(group)
+            .map(texts -> texts.stream().map(TopicPattern::parse).toList())
+            .orElse(null);
+      } catch (BrokerException | IllegalArgumentException e) {
+        return true;
+      }
+      readAt = now;
+    }
+    return patterns == null || patterns.stream().anyMatch(pattern -> pattern.matches(topic));
+  }
+}

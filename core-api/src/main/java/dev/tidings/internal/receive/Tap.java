@@ -1,0 +1,304 @@
+package dev.tidings.internal.receive;
+
+import dev.tidings.internal.link.Threads;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Connection;
+import dev.tidings.spi.Received;
+import dev.tidings.spi.Receiver;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One consumer at the broker, from opening to closing, with a fixed window.
+ *
+ * <p>It ends in one of two ways. Retired, it stops the flow, lets its jobs finish or releases those
+ * that have not begun, acknowledges, and only then closes, since closing hands whatever is
+ * unacknowledged to other instances at once. Killed, it closes without waiting, and what still runs
+ * will be delivered again.
+ *
+ * <p>The jobs that it accepts are always the first that arrived, with none left out: once it turns
+ * one message away it turns away all. That is what makes acknowledging "this and all before it"
+ * safe.
+ */
+final class Tap implements Receiver.Listener {
+  private static final Duration ACK_DELAY = Duration.ofMillis(20);
+
+  /** What a tap needs from its feed. None of it is called with the tap's lock held. */
+  interface Owner {
+    /** Has a job handled. */
+    void dispatch(Job job);
+
+    /** Asks for another tap in this one's place, because the window should change. */
+    void replace(Tap tap, boolean shrink);
+
+    /** Learns that some waiting jobs were released. */
+    void released();
+
+    /** Learns that the tap has closed, and why if it was not asked to. */
+    void closed(Tap tap, @Nullable BrokerException cause);
+  }
+
+  private enum State {
+    FLOWING,
+    STOPPING,
+    STOPPED,
+    CLOSED
+  }
+
+  final Connection connection;
+
+  private final Owner owner;
+  private final Window window;
+  private final Threads threads;
+  private final int size;
+  private final Acks acks = new Acks();
+  private final Object ackOrder = new Object();
+  private final CompletableFuture<Receiver> receiver = new CompletableFuture<>();
+
+  private volatile State state = State.FLOWING;
+  private boolean accepting = true;
+  private boolean releasing;
+  private boolean ackScheduled;
+  private int active;
+  private long bytes;
+
+  Tap(Owner owner, Connection connection, Window window, Threads threads) {
+    this.owner = owner;
+    this.connection = connection;
+    this.window = window;
+    this.threads = threads;
+    this.size = window.size();
+  }
+
+  int size() {
+    return size;
+  }
+
+  boolean opened() {
+    return receiver.isDone();
+  }
+
+  boolean isClosed() {
+    return state == State.CLOSED;
+  }
+
+  /** Takes the receiver, which may have delivered messages already. */
+  void attach(Receiver opened) {
+    receiver.complete(opened);
+    acknowledge();
+  }
+
+  @Override
+  public synchronized void awaitRoom() {
+    await(() -> acks.held() < size);
+  }
+
+  @Override
+  public void onMessage(Received message) {
+    int wanted = window.arrived(message);
+    Job job = new Job(this, message);
+    boolean accepted;
+    synchronized (this) {
+      accepting &= (size == 1 || !Window.suspect(message))
+          && (state == State.FLOWING || bytes < Window.BYTES);
+      accepted = accepting;
+      if (accepted) {
+        acks.arrived(job);
+        active++;
+        bytes += job.weight;
+      }
+    }
+    if (wanted != size || (!accepted && state == State.FLOWING)) {
+      owner.replace(this, wanted < size || !accepted);
+    }
+    if (accepted) {
+      owner.dispatch(job);
+      synchronized (this) {
+        await(() -> bytes < Window.BYTES);
+      }
+    }
+  }
+
+  private void await(BooleanSupplier condition) {
+    try {
+      while (state == State.FLOWING && !condition.getAsBoolean()) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void onClosed(BrokerException cause) {
+    kill(cause);
+  }
+
+  /** Claims a job for a worker. False if it has been released. */
+  synchronized boolean begin(Job job) {
+    if (job.state != Job.State.WAITING) {
+      return false;
+    }
+    job.state = Job.State.RUNNING;
+    return true;
+  }
+
+  synchronized boolean isReleased(Job job) {
+    return job.state == Job.State.RELEASED;
+  }
+
+  /**
+   * Puts a running job back to wait for a retry in place, or releases it if the tap is giving up
+   * what waits.
+   */
+  void suspend(Job job) {
+    boolean release;
+    synchronized (this) {
+      job.state = Job.State.WAITING;
+      release = releasing;
+    }
+    if (release) {
+      releaseWaiting();
+    }
+  }
+
+  /** Finishes a job, whose acknowledgement follows with the next run. */
+  void settle(Job job) {
+    int wanted = window.handled(job);
+    if (wanted != size && state == State.FLOWING) {
+      owner.replace(this, wanted < size);
+    }
+    boolean now;
+    boolean later;
+    synchronized (this) {
+      end(job, Job.State.DONE);
+      now = acks.finished(job) * 8 >= size || state != State.FLOWING;
+      later = !now && !ackScheduled;
+      ackScheduled |= later;
+    }
+    if (now) {
+      acknowledge();
+    } else if (later) {
+      threads.after(ACK_DELAY, this::acknowledgeLate);
+    }
+  }
+
+  private void end(Job job, Job.State last) {
+    job.state = last;
+    active--;
+    boolean wasFull = bytes >= Window.BYTES;
+    bytes -= job.weight;
+    if (wasFull) {
+      notifyAll();
+    }
+  }
+
+  private void acknowledgeLate() {
+    synchronized (this) {
+      ackScheduled = false;
+    }
+    acknowledge();
+  }
+
+  /** Acknowledges what is finished, and closes a retired tap that has nothing left. */
+  private void acknowledge() {
+    Receiver open = receiver.getNow(null);
+    boolean drained;
+    try {
+      synchronized (ackOrder) {
+        Acks.Run run;
+        synchronized (this) {
+          // An acknowledgement while stopping would draw more messages, only to give them back.
+          if (open == null || state == State.STOPPING || state == State.CLOSED) {
+            return;
+          }
+          run = acks.take();
+          drained = state == State.STOPPED && active == 0;
+        }
+        if (run != null) {
+          open.acknowledge(run.oldest(), run.others());
+        }
+      }
+    } catch (BrokerException e) {
+      kill(e);
+      return;
+    }
+    synchronized (this) {
+      notifyAll();
+    }
+    if (drained) {
+      kill(null);
+    }
+  }
+
+  /**
+   * Starts an orderly end, and does not block.
+   *
+   * @param release whether jobs that have not begun go back to the broker, rather than being
+   *     handled first
+   */
+  void retire(boolean release) {
+    boolean first;
+    synchronized (this) {
+      first = state == State.FLOWING;
+      if (first) {
+        state = State.STOPPING;
+        notifyAll();
+      }
+    }
+    if (release) {
+      releaseWaiting();
+    }
+    if (first) {
+      var unused = receiver.thenAcceptAsync(this::stop, threads);
+    }
+  }
+
+  private void stop(Receiver open) {
+    open.stop();
+    synchronized (this) {
+      accepting = false;
+      if (state == State.STOPPING) {
+        state = State.STOPPED;
+      }
+    }
+    acknowledge();
+  }
+
+  private void releaseWaiting() {
+    List<Job> released;
+    synchronized (this) {
+      releasing = true;
+      accepting = false;
+      released = acks.waiting();
+      released.forEach(job -> end(job, Job.State.RELEASED));
+    }
+    released.stream()
+        .map(job -> job.nap)
+        .filter(Objects::nonNull)
+        .forEach(nap -> nap.complete(true));
+    owner.released();
+    threads.execute(this::acknowledge);
+  }
+
+  /** Closes now, and does not block. */
+  void kill(@Nullable BrokerException cause) {
+    synchronized (this) {
+      if (state == State.CLOSED) {
+        return;
+      }
+      state = State.CLOSED;
+      notifyAll();
+    }
+    releaseWaiting();
+    threads.execute(() -> {
+      // A receiver that is still opening is closed when it comes.
+      var unused = receiver.thenAccept(Receiver::close);
+      owner.closed(this, cause);
+    });
+  }
+}

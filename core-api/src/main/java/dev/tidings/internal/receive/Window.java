@@ -1,0 +1,110 @@
+package dev.tidings.internal.receive;
+
+import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.link.Deadline;
+import dev.tidings.spi.Received;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Decides how many messages a subscriber holds at once. Its feed's taps share it.
+ *
+ * <p>Fast handlers need a wide window for speed. Slow ones need a narrow one, or one instance would
+ * hoard work while others idle. So an unordered group's window holds about half a second of work.
+ *
+ * <p>When a process dies, the broker counts a delivery against everything that it held. A message
+ * that keeps coming back is a suspect, and is handled with a window of one, so that if it is the
+ * killer it alone is charged again.
+ */
+final class Window {
+  /** The most bytes that a tap holds, whatever the count. */
+  static final long BYTES = 8 << 20;
+
+  private static final int WIDEST = 2048;
+  private static final int SUSPECT_DELIVERIES = 3;
+  private static final long WORK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  /** Long enough for suspects that other instances give back not to meet a wide window here. */
+  private static final Duration CAUTION = Duration.ofSeconds(3);
+
+  private final Team team;
+  private final int base;
+  private int size;
+  private Deadline cautious = Deadline.in(Duration.ZERO);
+  private boolean isolating;
+  private int samples;
+  private long nanos;
+  private long bytes;
+
+  Window(Team team) {
+    this.team = team;
+    // Changing the window takes a new consumer, which would cost a broadcast its queue and an
+    // ordered group its turn.
+    this.base =
+        adapts() ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512);
+    this.size = adapts() ? 1 : base;
+  }
+
+  private boolean adapts() {
+    return !team.broadcast() && !team.ordered();
+  }
+
+  /**
+   * Whether a message has been handed out so often that it is parked unread. Artemis gives up at
+   * 10.
+   */
+  boolean exhausted(Received message) {
+    return message.deliveries() >= (team.ordered() ? 8 : 7);
+  }
+
+  static boolean suspect(Received message) {
+    return message.deliveries() >= SUSPECT_DELIVERIES;
+  }
+
+  synchronized int size() {
+    return size;
+  }
+
+  /** Learns that what was held went back to the broker uncleanly. */
+  synchronized void lost() {
+    if (adapts()) {
+      size = 1;
+    }
+  }
+
+  /** Learns of an arrival, and gives the size that is right now. */
+  synchronized int arrived(Received message) {
+    if (suspect(message)) {
+      size = 1;
+      isolating = true;
+      cautious = Deadline.in(CAUTION);
+    } else if (size == 1
+        && (!isolating || (cautious.passed() && (adapts() || message.deliveries() == 1)))) {
+      size = base;
+      isolating = false;
+    }
+    return size;
+  }
+
+  /** Learns how long a message took, and gives the size that is right now. */
+  synchronized int handled(Job job) {
+    if (!adapts() || isolating) {
+      return size;
+    }
+    samples++;
+    nanos += job.busyNanos;
+    bytes += job.weight;
+    if (samples >= Math.max(8, size) || nanos >= 2 * WORK_NANOS * base) {
+      long byTime = base * WORK_NANOS * samples / Math.max(1, nanos);
+      long byMemory = Math.max(2, BYTES * samples / bytes);
+      int best = (int) Math.max(base, Math.min(WIDEST, Math.min(byTime, byMemory)));
+      if (best >= size * 4 || best <= size / 4 || (best == WIDEST && size <= WIDEST / 2)) {
+        size = best;
+      }
+      samples = 0;
+      nanos = 0;
+      bytes = 0;
+    }
+    return size;
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads and checks the settings. */
+@NullMarked
+package dev.tidings.internal.settings;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Topics, patterns and templates. */
+@NullMarked
+package dev.tidings.internal.topic;
+
+import org.jspecify.annotations.NullMarked;

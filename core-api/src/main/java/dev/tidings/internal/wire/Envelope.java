@@ -1,0 +1,160 @@
+package dev.tidings.internal.wire;
+
+import dev.tidings.Metadata;
+import dev.tidings.contracts.Version;
+import dev.tidings.internal.filter.Filter;
+import dev.tidings.spi.Message;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A received message, understood. It belongs to one thread at a time. */
+public final class Envelope implements Metadata, Filter.Metadata {
+  /** Other producers write {@code 2} and {@code v2.1} too. */
+  private static final Pattern LOOSE_VERSION =
+      Pattern.compile("[vV]?(\\d{1,9})(?:\\.(\\d{1,9}))?(?:\\.(\\d{1,9}))?");
+
+  private final Message message;
+  private final Trail trail;
+  private final Event event;
+  private final String id;
+  private final @Nullable String type;
+  private final @Nullable String topic;
+  private final @Nullable String breach;
+  private volatile @Nullable Map<String, String> headers;
+
+  Envelope(
+      Message message,
+      Trail trail,
+      Event event,
+      String id,
+      @Nullable String type,
+      @Nullable String topic,
+      @Nullable String breach) {
+    this.message = message;
+    this.trail = trail;
+    this.event = event;
+    this.id = id;
+    this.type = type;
+    this.topic = topic;
+    this.breach = breach;
+  }
+
+  /** Gives the message as it was first published. */
+  public Message message() {
+    return message;
+  }
+
+  /** Gives what earlier attempts have marked on it. */
+  public Trail trail() {
+    return trail;
+  }
+
+  /** Says which size limit it breaks, or null if none. */
+  public @Nullable String breach() {
+    return breach;
+  }
+
+  /** Whether it says that its payload is text rather than JSON. */
+  public boolean isText() {
+    return event.text();
+  }
+
+  /** Gives the payload as JSON, parsed once, or throws {@link Unreadable}. */
+  public JsonNode json() {
+    return event.body().json();
+  }
+
+  /** Gives the payload as text, or throws {@link Unreadable}. */
+  public String text() {
+    return event.body().text();
+  }
+
+  /**
+   * Gives the version that it was written in, null if it names none, or throws {@link Unreadable}.
+   */
+  public @Nullable Version writtenIn() {
+    if (event.version() == null) {
+      return null;
+    }
+    Matcher parts = LOOSE_VERSION.matcher(event.version());
+    if (!parts.matches()) {
+      throw new Unreadable("'" + event.version() + "' is not a version", null);
+    }
+    return new Version(number(parts.group(1)), number(parts.group(2)), number(parts.group(3)));
+  }
+
+  private static int number(@Nullable String digits) {
+    return digits == null ? 0 : Integer.parseInt(digits);
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public @Nullable String topic() {
+    return topic;
+  }
+
+  @Override
+  public @Nullable String type() {
+    return type;
+  }
+
+  @Override
+  public @Nullable String version() {
+    return event.version();
+  }
+
+  @Override
+  public @Nullable String source() {
+    return event.source();
+  }
+
+  @Override
+  public @Nullable Instant time() {
+    return parseTime(event.time());
+  }
+
+  /** Reads an ISO time, as UTC if it has no offset. Null if it is none. */
+  static @Nullable Instant parseTime(@Nullable String text) {
+    if (text == null) {
+      return null;
+    }
+    try {
+      TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
+          text, OffsetDateTime::from, LocalDateTime::from);
+      return time instanceof LocalDateTime local
+          ? local.toInstant(ZoneOffset.UTC)
+          : Instant.from(time);
+    } catch (DateTimeException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public Map<String, String> headers() {
+    Map<String, String> read = headers;
+    if (read == null) {
+      read = UserHeaders.read(message.headers());
+      headers = read;
+    }
+    return read;
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    return headers().get(name);
+  }
+}

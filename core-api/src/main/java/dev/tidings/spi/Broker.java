@@ -1,0 +1,22 @@
+package dev.tidings.spi;
+
+import java.util.function.Consumer;
+
+/** A broker, or a cluster of them, that can be connected to again and again. */
+public interface Broker extends AutoCloseable {
+  /** Gives the prefix under which CloudEvents attributes are written as headers here. */
+  String attributePrefix();
+
+  /**
+   * Connects to one host. Blocks, for seconds at most.
+   *
+   * @param host one of {@link Endpoint#hosts()}
+   * @param lost told, on any thread and maybe more than once, when the connection breaks or falls
+   *     silent
+   */
+  Connection connect(Endpoint.Host host, Consumer<BrokerException> lost) throws BrokerException;
+
+  /** Frees what the connections shared. They are closed by now. */
+  @Override
+  void close();
+}

@@ -1,0 +1,79 @@
+package dev.tidings.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** A broker could not be reached, or said no. The message never holds a password. */
+public final class BrokerException extends Exception {
+  private final boolean refused;
+
+  private BrokerException(String message, @Nullable Throwable cause, boolean refused) {
+    super(message, cause);
+    this.refused = refused;
+  }
+
+  /** Makes one for a fault that may pass by itself. */
+  public static BrokerException unreachable(String message, @Nullable Throwable cause) {
+    return new BrokerException(message, cause, false);
+  }
+
+  /** Makes one for an answer that stays the same until someone changes something. */
+  public static BrokerException refused(String message, @Nullable Throwable cause) {
+    return new BrokerException(message, cause, true);
+  }
+
+  /**
+   * Makes one from a failure of the network or of TLS. A certificate that one side rejects is a
+   * refusal.
+   */
+  public static BrokerException network(Throwable error) {
+    Throwable root = error;
+    boolean rejected = false;
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      rejected |= cause instanceof CertificateException
+          || (cause instanceof SSLException
+              && String.valueOf(cause.getMessage()).contains("fatal alert"));
+      root = cause.getMessage() != null ? cause : root;
+    }
+    String reason = root instanceof UnknownHostException || root.getMessage() == null
+        ? root.toString()
+        : requireNonNull(root.getMessage());
+    return new BrokerException(rejected ? "TLS failed: " + reason : reason, error, rejected);
+  }
+
+  /**
+   * Makes one for dead letters that cannot be read whole, because someone else holds some of them.
+   */
+  public static BrokerException busy(Group group) {
+    return refused(
+        "someone else is working through " + group.deadQueue()
+            + "; try again when they have finished",
+        null);
+  }
+
+  /** Makes one for an object that is missing where Tidings may not create it. */
+  public static BrokerException missing(String object, Channel channel) {
+    return refused(
+        object + " does not exist, and declaring is switched off for channel " + channel.name(),
+        null);
+  }
+
+  /** Makes one for a group that has no queue. */
+  public static BrokerException noQueue(Group group) {
+    return refused("the queue " + group.queue() + " of " + group + " does not exist", null);
+  }
+
+  /** Whether the broker said no, so that trying again is pointless. */
+  public boolean isRefusal() {
+    return refused;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+}

@@ -1,0 +1,20 @@
+package dev.tidings.spi;
+
+/**
+ * The place for all topics with one first word.
+ *
+ * @param name that word
+ * @param address the exchange or address; the name, unless mapped to an existing one
+ * @param fanout whether an exchange is of type fanout rather than topic
+ * @param declare whether Tidings may create broker objects for it
+ * @param text whether JMS consumers are to get text messages rather than bytes
+ */
+public record Channel(String name, String address, boolean fanout, boolean declare, boolean text) {
+  /**
+   * Gives the name of a broker object that Tidings keeps for this channel. These names are a stored
+   * format.
+   */
+  public String objectName(String part) {
+    return "tidings." + name + "." + part;
+  }
+}

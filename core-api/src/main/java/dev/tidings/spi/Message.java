@@ -1,0 +1,22 @@
+package dev.tidings.spi;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bytes and headers, as they travel. Nobody changes them once it is made.
+ *
+ * @param routingKey what the broker routes by, where it does; may be empty
+ * @param headers by their names on the wire, without the broker's own. Text is a {@code String};
+ *     any other value is the adapter's own, and only ever goes back to it
+ * @param contentType the body's media type, if stated
+ * @param body the bytes
+ * @param original what else the adapter wants a copy of a received message to keep
+ */
+@SuppressWarnings("ArrayRecordComponent") // Copying every body would cost more than it protects.
+public record Message(
+    String routingKey,
+    Map<String, @Nullable Object> headers,
+    @Nullable String contentType,
+    byte[] body,
+    @Nullable Object original) {}

@@ -1,0 +1,34 @@
+package dev.tidings.spi;
+
+import java.util.List;
+
+/** Sends persistent messages to one target, in order. One thread uses it at a time. */
+public interface Sender extends AutoCloseable {
+  /**
+   * Writes the messages without waiting for their outcomes. Blocks for as long as the broker holds
+   * producers back.
+   */
+  void send(List<? extends Outgoing> batch) throws BrokerException;
+
+  /** Ends the sender. Outcomes that are still open may never come. */
+  @Override
+  void close();
+
+  /** A message and the way to report its outcome. Reporting is quick, and allowed on any thread. */
+  interface Outgoing {
+    /** Gives the message. */
+    Message message();
+
+    /**
+     * Reports that the broker has stored it; for a target in a group, that it is known to be in
+     * that queue.
+     */
+    void confirmed();
+
+    /**
+     * Reports that the broker said no. If that may pass, the sender must also report itself broken,
+     * and the message is tried a few more times.
+     */
+    void refused(BrokerException cause);
+  }
+}
