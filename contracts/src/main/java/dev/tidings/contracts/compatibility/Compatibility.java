@@ -32,7 +32,10 @@ public final class Compatibility {
             .toList());
   }
 
-  /** Whether the reader accepts every message that the writer may send. */
+  /**
+   * Whether the reader accepts every message that the writer may send. For a contract with a
+   * version field, use the form that takes its settings.
+   */
   public static Finding canRead(ContractSchema writer, ContractSchema reader) {
     return canRead(writer, reader, ContractSettings.DEFAULT);
   }

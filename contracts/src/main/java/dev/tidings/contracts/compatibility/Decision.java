@@ -2,16 +2,21 @@ package dev.tidings.contracts.compatibility;
 
 import dev.tidings.contracts.ContractSchema;
 import dev.tidings.contracts.ContractSettings;
+import dev.tidings.contracts.Json;
 import dev.tidings.contracts.Violation;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import tools.jackson.databind.JsonNode;
 
 /** One verdict: whether a reader accepts all that a writer may send. */
 final class Decision {
   /** The work that one verdict may take. */
-  static final long STEPS = 20_000_000;
+  private static final long STEPS = 20_000_000;
+
+  /** Room to follow thousands of definitions that refer to each other. */
+  private static final long STACK_BYTES = 64L << 20;
 
   private static final List<String> COSTLY = List.of(
       "oneOf",
@@ -43,13 +48,20 @@ final class Decision {
     this.readerName = numbered ? reader.id().version().toString() : "the reader";
   }
 
+  /** Runs on a thread of its own, so that the verdict does not depend on the caller's stack. */
   static Finding decide(ContractSchema writer, ContractSchema reader, ContractSettings settings) {
+    return CompletableFuture.supplyAsync(
+            () -> new Decision(writer, reader).withinLimits(settings),
+            task -> new Thread(null, task, "tidings-compatibility", STACK_BYTES).start())
+        .join();
+  }
+
+  private Finding withinLimits(ContractSettings settings) {
     try {
-      return new Decision(writer, reader).decide(settings);
+      return decide(settings);
     } catch (Budget.Exhausted e) {
       return Finding.unknown("the work budget ran out" + suspects(writer, reader));
     } catch (StackOverflowError e) {
-      // Nothing outlives a decision, so nothing is left half done.
       return Finding.unknown("$ref leads too deep to follow");
     }
   }
@@ -74,9 +86,17 @@ final class Decision {
     }
 
     JsonNode witness = Witness.polish(solution, goal, writer.root(), writes);
+    if (Witness.depth(witness) > Json.MAX_DEPTH) {
+      return Finding.unknown("$ref leads to a difference that is nested too deeply to confirm");
+    }
     JsonNode asRead = version.map(field -> field.forgive(witness)).orElse(witness);
     List<Violation> unsendable = writer.validateAsWriter(witness);
     List<Violation> refusals = reader.validateAsReader(asRead);
+    if (refusals.isEmpty() && !reader.root().accepts(asRead)) {
+      return Finding.unknown(
+          "the reader's version-field is left out only if the contract's settings are given, and"
+              + " the field is pinned by const or enum");
+    }
     if (!unsendable.isEmpty() || refusals.isEmpty() || refusals.get(0).rule().equals("limit")) {
       return Finding.unknown("the validator does not confirm the witness "
           + Explanation.excerpt(witness, 200)

@@ -43,8 +43,7 @@ final class Declared {
   }
 
   private Domain translate(Set<SchemaNode> schemas) {
-    return Domain.of(
-        kind -> kind == Kind.OBJECT || kind == Kind.ARRAY ? container(schemas, kind) : Logic.TRUE);
+    return Domain.of(kind -> kind.isContainer() ? container(schemas, kind) : Logic.TRUE);
   }
 
   private Formula container(Set<SchemaNode> schemas, Kind kind) {

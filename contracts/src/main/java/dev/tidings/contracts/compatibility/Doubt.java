@@ -19,7 +19,8 @@ record Doubt(String reason) {
 
   /** The first doubt anywhere in the value. */
   static Optional<Doubt> within(JsonNode value, Budget budget) {
-    budget.spend(1);
+    // Parts are shared, so a value can be far larger than the work that made it. It pays here.
+    budget.spend(value.isContainer() ? Budget.KEPT : 1 + value.stringValue("").length() / 2);
     if (value instanceof POJONode node) {
       return Optional.of((Doubt) node.getPojo());
     }

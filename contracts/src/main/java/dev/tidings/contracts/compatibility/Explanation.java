@@ -48,8 +48,8 @@ final class Explanation {
     return cause(
         place,
         place.path,
-        reader + " allows no such value, and " + writer + " may send one",
-        "allow it in both versions; readers that leave additionalProperties out accept new fields");
+        writer + " may send a value here, and the schema for it is false in " + reader,
+        "allow it in both versions");
   }
 
   private Cause blame(SchemaNode schema, String keyword, Place place) {
@@ -97,7 +97,9 @@ final class Explanation {
           for (SchemaNode part :
               translator.applicators.property(name).subschemas().apply(schema)) {
             if (!part.accepts(value.get(name))) {
-              return blame(part, member(place, name));
+              return schema.declaring(name).isEmpty()
+                  ? other(part, "additionalProperties", name, place)
+                  : blame(part, member(place, name));
             }
           }
         }
@@ -108,7 +110,7 @@ final class Explanation {
           Member member = translator.applicators.property(name);
           if (!evaluation.meets(translator.applicators.evaluates(schema, member))
               && !schema.child(keyword).accepts(value.get(name))) {
-            return blame(schema.child(keyword), member(place, name));
+            return other(schema.child(keyword), keyword, name, place);
           }
         }
       }
@@ -124,6 +126,20 @@ final class Explanation {
       default -> {}
     }
     return differs(schema, keyword, place);
+  }
+
+  /** Blames the subschema for the properties that the reader does not declare. */
+  private Cause other(SchemaNode schema, String keyword, String name, Place parent) {
+    Place place = member(parent, name);
+    if (!schema.json().isBoolean()) {
+      return blame(schema, place);
+    }
+    return cause(
+        place,
+        place.path,
+        "%s may send '%s', which %s does not declare, and its %s is false"
+            .formatted(writer, name, reader, keyword),
+        "send only what both versions declare (an object without " + keyword + " can gain fields)");
   }
 
   private Place member(Place parent, Object step) {
@@ -204,11 +220,18 @@ final class Explanation {
     if (keyword.equals("enum") || keyword.equals("const")) {
       reason = "%s is allowed in %s but not in %s, whose %s is %s"
           .formatted(excerpt(place.value), writer, reader, keyword, here);
-    } else if (stated.contains(here)) {
-      reason = "%s may send %s, which %s %s refuses in %s"
-          .formatted(writer, excerpt(place.value), keyword, here, reader);
+    } else if (keyword.equals("type") && here.contains("integer") && isWhole(place.value)) {
+      return cause(
+          place,
+          place.path,
+          "%s may send %s, which is no integer in %s, a schema of draft 4"
+              .formatted(writer, place.value, reader),
+          "stay with one draft within a major");
+    } else if (stated.contains(here) || keyword.equals("not")) {
+      reason = "%s may send %s, which %s refuses by %s: %s"
+          .formatted(writer, excerpt(place.value), reader, keyword, here);
     } else {
-      String there = stated.isEmpty() ? "not set" : String.join(" and ", stated);
+      String there = stated.isEmpty() ? "not set" : String.join(" as well as ", stated);
       reason = "%s is %s in %s and %s in %s".formatted(keyword, here, reader, there, writer);
     }
     return cause(
@@ -216,6 +239,10 @@ final class Explanation {
         place.path,
         reason,
         "keep " + keyword + " as it was, and carry the new kind of value in a new optional field");
+  }
+
+  private static boolean isWhole(JsonNode value) {
+    return value.isNumber() && value.decimalValue().stripTrailingZeros().scale() <= 0;
   }
 
   private static Cause cause(Place place, String path, String reason, String remedy) {
@@ -227,7 +254,7 @@ final class Explanation {
     return excerpt(value, EXCERPT);
   }
 
-  static String excerpt(JsonNode value, int length) {
+  static String excerpt(Object value, int length) {
     String text = value.toString();
     return text.codePointCount(0, text.length()) <= length
         ? text

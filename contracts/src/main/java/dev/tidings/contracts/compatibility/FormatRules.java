@@ -28,13 +28,20 @@ final class FormatRules {
   private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
   private static final String LABEL = "[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?";
   private static final String PLAIN_HOST = "[a-z]{1,20}(-[a-z]{1,9})?(\\.[a-z]{2,20}){0,2}";
+  private static final String SAFE = "[\\w.~/:@=&,+-]*";
   private static final String PATH = "(/[\\w.~-]+)*/?";
   private static final String URL =
-      "[a-z][a-z0-9]*://" + PLAIN_HOST + "(:[1-9]\\d{0,3})?" + PATH + "(\\?[\\w=&]+)?(#\\w+)?";
-  private static final String URI = URL + "|[a-z]+:\\w[\\w:.@-]*";
+      "[a-zA-Z][a-zA-Z0-9+.-]*://[\\w.~-]+(:\\d+)?(/S)?(\\?S)?(#S)?".replace("S", SAFE);
+  private static final String URI = URL + "|[a-z]+:\\w" + SAFE;
   private static final String URI_CHARACTERS = "[!#-;=?-\\[\\]_a-z~]*";
+  private static final String SCHEME = "[a-zA-Z][a-zA-Z0-9+.-]*:";
+
+  /** The validator also lets these through, although they are no URIs. */
+  private static final String BARE_SCHEME = "|[a-zA-Z0-9+,.-]*:(//)?|//";
+
   private static final String EMAIL =
-      "[a-zA-Z0-9]{1,30}([._+-][a-zA-Z0-9]{1,30})?@[a-z]{1,60}(\\.[a-z]{1,60}){0,3}\\.(com|org|net|io|de|uk)";
+      "(?=[^@]{1,64}@)[\\w+-]+(\\.[\\w+-]+)*@([a-z0-9]{1,30}(-[a-z0-9]{1,30})?\\.){1,3}"
+          + "(com|org|net|io|de|uk)";
   private static final String POINTER = "(/([^~]|~[01])*)?";
   private static final String ANYTHING = "[^]*";
 
@@ -82,14 +89,12 @@ final class FormatRules {
     add(
         "uri",
         URI,
-        "[a-zA-Z0-9+,.-]*:" + URI_CHARACTERS + "|//",
+        SCHEME + URI_CHARACTERS + BARE_SCHEME,
         0,
         "https://example.com/a",
-        "uri-reference",
-        "iri",
-        "iri-reference");
-    add("uri-reference", URI + "|\\w*" + PATH, URI_CHARACTERS, 0, "/orders/1", "iri-reference");
-    add("iri", URI, "[a-zA-Z0-9+,.-]*:[^ ]*|//", 0, "https://example.com/café", "iri-reference");
+        "uri-reference");
+    add("uri-reference", URI + "|\\w*" + PATH, URI_CHARACTERS, 0, "/orders/1");
+    add("iri", URI, SCHEME + "[^ ]*" + BARE_SCHEME, 0, "https://example.com/café", "iri-reference");
     add("iri-reference", URI + "|\\w*" + PATH, "[^ ]*", 0, "/café");
     add("uri-template", "[\\w/:.-]*(\\{[a-z]+}[\\w/:.-]*)?", "[^<>]*", 8192, "/orders/{id}");
     add("regex", "\\w{0,99}", ANYTHING, 0, "^[a-z]+$");
@@ -150,7 +155,7 @@ final class FormatRules {
   }
 
   private static List<String> samples() {
-    List<String> samples = new ArrayList<>(List.of("(", "a b", "%", "{", "é"));
+    List<String> samples = new ArrayList<>(List.of("(", "a b", "%", "{", "é", "http://a::1/"));
     FORMATS.values().forEach(format -> samples.addAll(format.rule.samples()));
     return List.copyOf(samples);
   }

@@ -11,6 +11,10 @@ enum Kind {
   OBJECT,
   ARRAY;
 
+  boolean isContainer() {
+    return this == OBJECT || this == ARRAY;
+  }
+
   static Kind of(JsonNode value) {
     return switch (value.getNodeType()) {
       case STRING -> STRING;

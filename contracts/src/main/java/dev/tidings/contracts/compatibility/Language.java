@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A set of strings, as a deterministic automaton that starts in state 0. Unlike the library's
@@ -37,6 +38,16 @@ final class Language {
 
     static Row always(int target) {
       return new Row(new int[] {0}, new int[] {target});
+    }
+
+    /** A row in which neighbouring ranges with one target are one range. */
+    static Row merged(int[] starts, int[] targets) {
+      int[] kept = IntStream.range(0, starts.length)
+          .filter(i -> i == 0 || targets[i] != targets[i - 1])
+          .toArray();
+      return new Row(
+          Arrays.stream(kept).map(i -> starts[i]).toArray(),
+          Arrays.stream(kept).map(i -> targets[i]).toArray());
     }
 
     /** The first symbol after a range. */
@@ -67,7 +78,7 @@ final class Language {
               starts.add((move.getMax() + 1) & Character.MAX_VALUE);
             }
           }
-          budget.spend((long) states.size() * starts.size());
+          budget.spend((5L + starts.size()) * states.size());
           return starts;
         },
         (states, symbol) -> {
@@ -86,6 +97,19 @@ final class Language {
   private static boolean acceptsAnything(State state) {
     return state.isAccept()
         && state.getTransitions().contains(new Transition('\0', Character.MAX_VALUE, state));
+  }
+
+  /** This language over letters, as one over the symbols that they stand for. */
+  Language spelled(Letters letters, Budget budget) {
+    List<Row> spelled = new ArrayList<>();
+    int[] starts =
+        letters.bySymbol.keySet().stream().mapToInt(Integer::intValue).toArray();
+    for (Row row : rows) {
+      budget.spend(starts.length);
+      spelled.add(Row.merged(
+          starts, letters.bySymbol.values().stream().mapToInt(row::step).toArray()));
+    }
+    return new Language(spelled, accepting);
   }
 
   Automaton toAutomaton() {
@@ -173,21 +197,16 @@ final class Language {
       accepting.set(i, accepts.test(state));
       Set<Integer> symbols = boundaries.apply(state);
       budget.spend(Budget.KEPT + 4L * symbols.size());
-      int[] starts = new int[symbols.size()];
-      int[] targets = new int[symbols.size()];
-      int size = 0;
-      for (int symbol : symbols) {
-        S next = step.after(state, symbol);
+      int[] starts = symbols.stream().mapToInt(Integer::intValue).toArray();
+      int[] targets = new int[starts.length];
+      for (int j = 0; j < starts.length; j++) {
+        S next = step.after(state, starts[j]);
         if (numbers.putIfAbsent(next, states.size()) == null) {
           states.add(next);
         }
-        int target = numbers.getOrDefault(next, 0);
-        if (size == 0 || targets[size - 1] != target) {
-          starts[size] = symbol;
-          targets[size++] = target;
-        }
+        targets[j] = numbers.getOrDefault(next, 0);
       }
-      rows.add(new Row(Arrays.copyOf(starts, size), Arrays.copyOf(targets, size)));
+      rows.add(Row.merged(starts, targets));
     }
     return new Language(rows, accepting);
   }

@@ -19,6 +19,10 @@ final class Logic {
   static final Formula FALSE = new Junction(1, false, List.of());
 
   final Budget budget;
+
+  /** Strings that the schemas give as examples, to try on a pattern that cannot be solved. */
+  final Set<String> examples = new LinkedHashSet<>();
+
   private final Map<Atom, Formula> atoms = new HashMap<>();
   private final Map<List<Formula>, Formula> conjunctions = new HashMap<>();
   private final Map<List<Formula>, Formula> disjunctions = new HashMap<>();

@@ -3,9 +3,11 @@ package dev.tidings.contracts.compatibility;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ final class PatternSyntax {
   private static final String SPACES =
       "\t\n\013\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
           + "\u2028\u2029\u202f\u205f\u3000\ufeff";
+  private static final Map<String, BitSet> CATEGORIES = new ConcurrentHashMap<>();
   private static final int SYMBOLS = Character.MAX_VALUE + 1;
 
   sealed interface Node {}
@@ -56,6 +59,7 @@ final class PatternSyntax {
   /** What each numbered group matches, by the text that refers back to it. */
   private final Map<String, Node> groups = new HashMap<>();
 
+  private final Map<BitSet, Symbols> sets = new LinkedHashMap<>();
   private int groupCount;
   private int at;
 
@@ -63,13 +67,16 @@ final class PatternSyntax {
     this.source = source;
   }
 
-  static Node parse(String source) {
+  /** A pattern's tree, and the distinct sets of symbols in it. */
+  record Parsed(Node root, Set<BitSet> sets) {}
+
+  static Parsed parse(String source) {
     PatternSyntax syntax = new PatternSyntax(source);
     Node node = syntax.alternatives();
     if (syntax.at < source.length()) {
       throw new Unsupported();
     }
-    return node;
+    return new Parsed(node, syntax.sets.keySet());
   }
 
   private Node alternatives() {
@@ -125,21 +132,21 @@ final class PatternSyntax {
     }
     Matcher reference = take(BACK_REFERENCE);
     if (reference != null) {
-      Node anything = new Repeat(new Symbols(complement(new BitSet())), 0, -1);
+      Node anything = new Repeat(symbols(complement(new BitSet())), 0, -1);
       return new Vague(new Repeat(groups.getOrDefault(reference.group(), anything), 0, 1));
     }
     if (take(".")) {
-      return new Symbols(complement(anyOf("\n\r\u2028\u2029")));
+      return symbols(complement(anyOf("\n\r\u2028\u2029")));
     }
     if (take("[")) {
-      return new Symbols(bracketed());
+      return symbols(bracketed());
     }
     BitSet named = namedSet();
     if (named != null) {
-      return new Symbols(named);
+      return symbols(named);
     }
     int character = character();
-    return new Symbols(range(character, character));
+    return symbols(range(character, character));
   }
 
   private BitSet bracketed() {
@@ -168,8 +175,8 @@ final class PatternSyntax {
     }
     Matcher category = take(CATEGORY);
     if (category != null) {
-      Pattern test = Pattern.compile("\\" + category.group());
-      return where(c -> test.matcher(Character.toString(c)).matches());
+      return (BitSet)
+          CATEGORIES.computeIfAbsent(category.group(), PatternSyntax::category).clone();
     }
     char letter = source.charAt(at++);
     BitSet set;
@@ -221,11 +228,6 @@ final class PatternSyntax {
 
   /** The symbols of a range, which must hold all of the supplementary characters or none. */
   private static BitSet range(int low, int high) {
-    if (high < Character.MIN_SURROGATE && low <= high) {
-      BitSet set = new BitSet();
-      set.set(low, high + 1);
-      return set;
-    }
     if (low > high
         || low > Character.MAX_VALUE
         || (high > Character.MAX_VALUE && high < Character.MAX_CODE_POINT)
@@ -233,15 +235,27 @@ final class PatternSyntax {
         || Character.isSurrogate((char) high)) {
       throw new Unsupported();
     }
-    return where(c -> c >= low && c <= high);
-  }
-
-  private static BitSet where(IntPredicate test) {
     BitSet set = new BitSet();
-    for (int symbol = 0; symbol < SYMBOLS; symbol++) {
-      set.set(symbol, test.test(Alphabet.codePoint((char) symbol)));
+    set.set(low, Math.min(high + 1, SYMBOLS));
+    for (char c = Character.MIN_SURROGATE; high > c && c <= Character.MAX_SURROGATE; c++) {
+      set.set(c, Alphabet.codePoint(c) >= low && Alphabet.codePoint(c) <= high);
     }
     return set;
+  }
+
+  private static BitSet category(String escape) {
+    Matcher test = Pattern.compile("\\" + escape).matcher("");
+    BitSet set = new BitSet();
+    for (int symbol = 0; symbol < SYMBOLS; symbol++) {
+      set.set(
+          symbol,
+          test.reset(Character.toString(Alphabet.codePoint((char) symbol))).matches());
+    }
+    return set;
+  }
+
+  private Symbols symbols(BitSet set) {
+    return sets.computeIfAbsent(set, Symbols::new);
   }
 
   private static BitSet anyOf(String characters) {

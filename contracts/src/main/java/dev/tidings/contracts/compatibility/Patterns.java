@@ -10,10 +10,7 @@ import dev.tidings.contracts.compatibility.PatternSyntax.Symbols;
 import dev.tidings.contracts.compatibility.PatternSyntax.Vague;
 import dev.tidings.contracts.compatibility.TextRule.Bounds;
 import dk.brics.automaton.Automaton;
-import dk.brics.automaton.State;
-import dk.brics.automaton.Transition;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -27,7 +24,8 @@ final class Patterns {
   /** Repeats that hold an anchor or a look-ahead are written out up to this count. */
   private static final int MAX_COPIES = 8;
 
-  private final Budget budget = new Budget(STEPS);
+  private final Letters letters;
+  private final Budget budget;
 
   /** How many parts were replaced by wider ones. */
   private int widened;
@@ -39,15 +37,21 @@ final class Patterns {
     }
   }
 
+  private Patterns(Letters letters, Budget budget) {
+    this.letters = letters;
+    this.budget = budget;
+  }
+
   static Bounds bounds(String pattern, Budget total) {
-    Patterns patterns = new Patterns();
+    Budget budget = new Budget(STEPS);
     Bounds bounds;
     try {
-      bounds = patterns.compile(PatternSyntax.parse(pattern));
+      PatternSyntax.Parsed parsed = PatternSyntax.parse(pattern);
+      bounds = new Patterns(new Letters(parsed.sets(), budget), budget).compile(parsed.root());
     } catch (PatternSyntax.Unsupported | Budget.Exhausted e) {
       bounds = Bounds.UNKNOWN;
     }
-    total.spend(STEPS - Math.max(0, patterns.budget.left()));
+    total.spend(STEPS - Math.max(0, budget.left()));
     return bounds;
   }
 
@@ -55,10 +59,11 @@ final class Patterns {
     Rest found = before(pattern, Rest.of(Automaton.makeAnyString()));
     Automaton skipped = Automaton.makeAnyChar().concatenate(Automaton.makeAnyString());
     Language language = Language.of(
-        found.later.isEmpty()
-            ? found.atStart
-            : found.atStart.union(skipped.concatenate(found.later)),
-        budget);
+            found.later.isEmpty()
+                ? found.atStart
+                : found.atStart.union(skipped.concatenate(found.later)),
+            budget)
+        .spelled(letters, budget);
     return new Bounds(widened == 0 ? language : Language.NONE, language);
   }
 
@@ -102,7 +107,7 @@ final class Patterns {
           charged(Automaton.union(options.stream().map(Rest::atStart).toList())),
           charged(Automaton.union(options.stream().map(Rest::later).toList())));
     }
-    if (node instanceof Repeat repeat && repeat.max() >= 0 && repeat.max() <= MAX_COPIES) {
+    if (node instanceof Repeat repeat && canWriteOut(repeat)) {
       Node optional = new Alternatives(List.of(repeat.body(), PatternSyntax.NOTHING));
       Rest rest = after;
       for (int i = repeat.max(); i > 0; i--) {
@@ -113,8 +118,22 @@ final class Patterns {
     return prepend(plain(node), after);
   }
 
+  /** The validator's engine ends a repeat at an empty match, where ECMA-262 may go on. */
+  private boolean canWriteOut(Repeat repeat) {
+    return repeat.max() >= 0
+        && repeat.max() <= MAX_COPIES
+        && (repeat.max() <= 1 || !canBeEmpty(repeat.body()));
+  }
+
+  private boolean canBeEmpty(Node node) {
+    int before = widened;
+    boolean empty = plain(node).run("");
+    widened = before;
+    return empty;
+  }
+
   private Rest prepend(Automaton part, Rest after) {
-    Automaton later = charged(part.concatenate(after.later));
+    Automaton later = concatenate(List.of(part, after.later));
     return part.run("")
         ? new Rest(charged(nonEmpty(part).concatenate(after.later).union(after.atStart)), later)
         : Rest.of(later);
@@ -135,10 +154,10 @@ final class Patterns {
   /** What a node consumes, leaving out whatever it asserts about its surroundings. */
   private Automaton plain(Node node) {
     if (node instanceof Symbols symbols) {
-      return charged(oneOf(symbols.set()));
+      return charged(letters.oneOf(symbols.set()));
     }
     if (node instanceof Sequence sequence) {
-      return charged(Automaton.concatenate(plain(sequence.parts())));
+      return concatenate(plain(sequence.parts()));
     }
     if (node instanceof Alternatives alternatives) {
       return charged(Automaton.union(plain(alternatives.parts())));
@@ -148,7 +167,9 @@ final class Patterns {
       // Copies of a body that can be empty would each be linked to all the later ones.
       int min = body.run("") ? 0 : repeat.min();
       body = body.run("") ? nonEmpty(body) : body;
-      budget.spend(20 * size(body) * Math.max(min, repeat.max()));
+      long links = (long) body.getAcceptStates().size()
+          * body.getInitialState().getTransitions().size();
+      budget.spend(10 * (size(body) + links) * (1L + Math.max(min, repeat.max())));
       if (repeat.max() == 0 || body.isEmpty()) {
         return min == 0 ? Automaton.makeEmptyString() : Automaton.makeEmpty();
       }
@@ -164,15 +185,14 @@ final class Patterns {
     return automata;
   }
 
-  private static Automaton oneOf(BitSet symbols) {
-    Automaton automaton = new Automaton();
-    State end = new State();
-    end.setAccept(true);
-    for (int low = symbols.nextSetBit(0), high; low >= 0; low = symbols.nextSetBit(high)) {
-      high = symbols.nextClearBit(low);
-      automaton.getInitialState().addTransition(new Transition((char) low, (char) (high - 1), end));
+  /** Joins automata end to start, having paid for the links, which can be far more than states. */
+  private Automaton concatenate(List<Automaton> parts) {
+    long ends = 0;
+    for (Automaton part : parts) {
+      budget.spend(10 * ends * part.getInitialState().getTransitions().size());
+      ends = part.getAcceptStates().size() + (part.run("") ? ends : 0);
     }
-    return automaton;
+    return charged(Automaton.concatenate(parts));
   }
 
   private static Automaton nonEmpty(Automaton automaton) {

@@ -34,11 +34,7 @@ final class Renames {
   private record Place(String prefix, Outline old, Outline next) {}
 
   private record Field(
-      String prefix,
-      String name,
-      Set<String> words,
-      Set<String> types,
-      List<JsonNode> descriptions) {
+      String prefix, String name, Set<String> words, Set<String> types, Outline outline) {
     String path() {
       return prefix + name;
     }
@@ -98,7 +94,7 @@ final class Renames {
     for (String name : names) {
       if (!others.contains(name) && !required.contains(name)) {
         Outline field = outline.property(name);
-        into.add(new Field(prefix, name, words(name), types(field), field.values("description")));
+        into.add(new Field(prefix, name, words(name), types(field), field));
       }
     }
   }
@@ -129,7 +125,8 @@ final class Renames {
         || gone.words.containsAll(come.words)
         || (gone.types.equals(come.types)
             && (Spelling.nearest(gone.name, List.of(come.name)).isPresent()
-                || !Collections.disjoint(gone.descriptions, come.descriptions)));
+                || !Collections.disjoint(
+                    gone.outline.values("description"), come.outline.values("description"))));
   }
 
   /** The same name, or the same words, one level up or down: zipCode to zip.code, say. */
@@ -139,10 +136,12 @@ final class Renames {
         && (gone.name.equals(come.name) || words(gone.path()).equals(words(come.path())));
   }
 
-  /** One object lost one field and gained one of the same type. */
+  /** One object lost one field and gained one of the same type, format and members. */
   private boolean isOnlySwap(Field gone, Field come) {
     return gone.prefix.equals(come.prefix)
         && gone.types.equals(come.types)
+        && gone.outline.names().equals(come.outline.names())
+        && gone.outline.values("format").equals(come.outline.values("format"))
         && Stream.concat(removed.stream(), added.stream())
                 .filter(field -> field.prefix.equals(gone.prefix) && field.types.equals(gone.types))
                 .limit(3)

@@ -3,6 +3,7 @@ package dev.tidings.contracts.compatibility;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,17 +19,32 @@ import tools.jackson.databind.JsonNode;
  */
 final class Solver {
   final Logic logic;
+
+  /** Solves for items and properties. */
+  private final @Nullable Solver members;
+
   private final Map<Domain, Optional<JsonNode>> answers = new HashMap<>();
 
-  /** The domains being solved and those proved empty on their account, with the depth relied on. */
+  /** The domains being solved, and those proved empty on their account, oldest first. */
+  private final List<Domain> assumptions = new ArrayList<>();
+
+  /** The index of each among the assumptions. */
   private final Map<Domain, Integer> assumedEmpty = new HashMap<>();
 
-  private final List<Domain> assumptions = new ArrayList<>();
-  private int depth;
-  private int reliedOn = Integer.MAX_VALUE;
+  private final IdentityHashMap<JsonNode, Boolean> sure = new IdentityHashMap<>();
+
+  /** The oldest assumption that the current search has used. */
+  private int reliedOn;
 
   Solver(Logic logic) {
     this.logic = logic;
+    this.members = this;
+  }
+
+  /** A solver for values one level deeper than the given one finds, or else for scalars. */
+  Solver(Logic logic, @Nullable Solver members) {
+    this.logic = logic;
+    this.members = members;
   }
 
   /** A value, which may hold a {@link Doubt}, or null if there is provably none. */
@@ -48,18 +64,15 @@ final class Solver {
     int outer = reliedOn;
     int first = assumptions.size();
     assumptions.add(domain);
-    assumedEmpty.put(domain, depth++);
-    reliedOn = Integer.MAX_VALUE;
+    assumedEmpty.put(domain, first);
+    reliedOn = first;
     JsonNode value = search(domain);
-    depth--;
-
-    List<Domain> dependent = assumptions.subList(first, assumptions.size());
-    logic.budget.spend(dependent.size());
-    if (value == null && reliedOn < depth) {
-      dependent.forEach(each -> assumedEmpty.put(each, reliedOn));
+    if (value == null && reliedOn < first) {
       reliedOn = Math.min(outer, reliedOn);
       return null;
     }
+
+    List<Domain> dependent = assumptions.subList(first, assumptions.size());
     for (Domain each : dependent) {
       assumedEmpty.remove(each);
       if (value == null) {
@@ -76,7 +89,10 @@ final class Solver {
     JsonNode doubtful = null;
     for (Kind kind : Domain.KINDS) {
       Formula formula = domain.get(kind);
-      JsonNode value = formula.equals(Logic.FALSE) ? null : new Search(this, kind).find(formula);
+      if (formula.equals(Logic.FALSE) || (members == null && kind.isContainer())) {
+        continue;
+      }
+      JsonNode value = new Search(members == null ? this : members, kind).find(formula);
       if (value != null && isSure(value)) {
         return value;
       }
@@ -89,8 +105,18 @@ final class Solver {
     return solve(domain) == null;
   }
 
+  /** Whether the value is free of doubts. */
   boolean isSure(JsonNode value) {
-    return Doubt.within(value, logic.budget).isEmpty();
+    if (!value.isContainer()) {
+      return !Doubt.is(value);
+    }
+    Boolean known = sure.get(value);
+    if (known == null) {
+      logic.budget.spend(Budget.KEPT + 5L * value.size());
+      known = value.valueStream().allMatch(this::isSure);
+      sure.put(value, known);
+    }
+    return known;
   }
 
   /** Splits a domain along each of the cuts, and leaves out the empty pieces. */

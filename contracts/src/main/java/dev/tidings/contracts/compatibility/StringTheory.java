@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
@@ -123,7 +124,8 @@ final class StringTheory implements Theory {
         return true;
       }
     }
-    return FormatRules.SAMPLES.stream().anyMatch(this::accept);
+    return Stream.concat(logic.examples.stream(), FormatRules.SAMPLES.stream())
+        .anyMatch(this::accept);
   }
 
   /** Keeps the first string that meets all the literals; true once there is one. */

@@ -101,6 +101,6 @@ final class TextRule {
 
   @Override
   public String toString() {
-    return name;
+    return Explanation.excerpt(name, 200);
   }
 }

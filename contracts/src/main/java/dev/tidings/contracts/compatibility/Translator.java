@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Turns a subschema into the domain of the values that a reader of it accepts. */
@@ -37,6 +38,9 @@ final class Translator {
     if (schema.json().isBoolean()) {
       return schema.json().booleanValue() ? Domain.ANY : Domain.NONE;
     }
+    Stream.concat(schema.keyword("examples").valueStream(), Stream.of(schema.keyword("default")))
+        .filter(JsonNode::isString)
+        .forEach(example -> logic.examples.add(example.stringValue()));
     List<Domain> parts = new ArrayList<>();
     for (String keyword : schema.json().propertyNames()) {
       parts.add(keyword(schema, keyword));

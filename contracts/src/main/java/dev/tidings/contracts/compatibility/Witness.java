@@ -22,6 +22,7 @@ import tools.jackson.databind.node.StringNode;
  */
 final class Witness {
   private static final int MAX_CHANGES = 200;
+  private static final int SHALLOW = 3;
 
   private static final List<Map.Entry<Pattern, JsonNode>> BY_NAME = List.of(
       hint("e?mail", "ada@example.com"),
@@ -42,18 +43,41 @@ final class Witness {
   private final Translator translator;
   private final Domain goal;
   private final JsonNode message;
+  private final long reserve;
   private int changes;
 
-  private Witness(Translator translator, Domain goal, JsonNode message) {
+  private Witness(Translator translator, Domain goal, JsonNode solution) {
     this.translator = translator;
     this.goal = goal;
-    this.message = message;
+    this.reserve = translator.logic.budget.left() / 2;
+    this.message = shallowest(solution).deepCopy();
   }
 
   static JsonNode polish(JsonNode solution, Domain goal, SchemaNode writer, Translator translator) {
-    Witness witness = new Witness(translator, goal, solution.deepCopy());
+    Witness witness = new Witness(translator, goal, solution);
     witness.visit(witness.message, Outline.of(writer), "");
     return witness.message;
+  }
+
+  /** In a recursive schema the first solution may have come by a long way round. */
+  private JsonNode shallowest(JsonNode solution) {
+    Logic logic = translator.logic;
+    int depth = depth(solution);
+    Solver solver = new Solver(logic, null);
+    for (int levels = 1; depth > SHALLOW && levels < depth && hasRoom(); levels++) {
+      solver = new Solver(logic, solver);
+      JsonNode found = solver.solve(goal);
+      if (found != null && Doubt.within(found, logic.budget).isEmpty()) {
+        return found;
+      }
+    }
+    return solution;
+  }
+
+  static int depth(JsonNode value) {
+    return value.isContainer()
+        ? 1 + value.valueStream().mapToInt(Witness::depth).max().orElse(0)
+        : 0;
   }
 
   private void visit(JsonNode container, Outline outline, String name) {
@@ -114,9 +138,13 @@ final class Witness {
         .toList();
   }
 
-  /** A large message is polished only in part, so that it cannot use up the budget. */
   private boolean canChange() {
-    return changes < MAX_CHANGES && translator.logic.budget.left() > Decision.STEPS * 3 / 4;
+    return changes < MAX_CHANGES && hasRoom();
+  }
+
+  /** Polish stops early rather than use up the budget. */
+  private boolean hasRoom() {
+    return translator.logic.budget.left() > reserve;
   }
 
   private boolean holdsAfter(Runnable change, Runnable undo) {

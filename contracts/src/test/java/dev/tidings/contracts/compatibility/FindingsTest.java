@@ -50,11 +50,14 @@ class FindingsTest {
           {'properties':{'a':{}}} | {'required':['a']} | $.a | 'a' is required in 1.1 and optional in 1.0
           {'properties':{'b':{}}} | {'required':['a']} | $.a | 'a' is required in 1.1 and not declared in 1.0
           {'properties':{'a b':{'type':'string'}}} | {'properties':{'a b':{'type':'null'}}} | $["a b"] | type is "null" in 1.1 and "string" in 1.0
-          {'properties':{'a':{}}} | {'additionalProperties':false} | $.a | 1.1 allows no such value, and 1.0 may send one
-          {'properties':{'a':{}}} | {'unevaluatedProperties':false} | $.a | 1.1 allows no such value, and 1.0 may send one
+          {'properties':{'a':{}}} | {'additionalProperties':false} | $.a | 1.0 may send 'a', which 1.1 does not declare, and its additionalProperties is false
+          {'properties':{'a':{}}} | {'unevaluatedProperties':false} | $.a | 1.0 may send 'a', which 1.1 does not declare, and its unevaluatedProperties is false
           {'properties':{'a':{},'b':{}}} | {'dependentRequired':{'a':['b']}} | $.b | when 'a' is present, 'b' is required in 1.1 and optional in 1.0
           {'type':'integer'} | {'if':{'minimum':1},'then':{'multipleOf':2}} | $ | when {"minimum":1} holds, multipleOf is 2 in 1.1 and not set in 1.0
           {'type':'integer'} | {'oneOf':[{'type':'integer'},{'type':'number'}]} | $ | 1.0 may send 1, which matches 2 branches of oneOf in 1.1
+          {'properties':{'a':{}}} | {'properties':{'a':false}} | $.a | 1.0 may send a value here, and the schema for it is false in 1.1
+          {'type':'string'} | {'not':{'const':'root'}} | $ | 1.0 may send "root", which 1.1 refuses by not: {"const":"root"}
+          {'type':'integer'} | {'$schema':'http://json-schema.org/draft-04/schema#','type':'integer'} | $ | 1.0 may send 1.0, which is no integer in 1.1, a schema of draft 4
           {'type':'null'} | {'anyOf':[{'type':'integer'},{'type':'string'}]} | $ | 1.0 may send null, which matches no branch of anyOf in 1.1
           {'const':{'k':'b'}} | {'oneOf':[{'properties':{'k':{'const':'a'}}},{'properties':{'k':{'const':'b'}},'required':['n']}]} | $.n | 'n' is required in 1.1 and not declared in 1.0
           """)

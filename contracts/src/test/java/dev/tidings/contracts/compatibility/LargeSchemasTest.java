@@ -45,11 +45,12 @@ class LargeSchemasTest {
   void manyDefinitionsThatReferToEachOther() {
     IntFunction<String> schema = limit -> "{'$ref':'#/$defs/d0','$defs':{%s}}"
         .formatted(list(
-            150,
+            600,
             i ->
                 "'d%d':{'type':'object','properties':{'n':{'maximum':%d},'a':{'$ref':'#/$defs/d%d'},'b':{'items':{'$ref':'#/$defs/d%d'}}}}"
-                    .formatted(i, i == 140 ? limit : 1, (i + 1) % 150, (i * 7 + 3) % 150)));
-    assertWidens(schema.apply(5), schema.apply(6));
+                    .formatted(i, i == 590 ? limit : 1, (i + 1) % 600, (i * 7 + 3) % 600)));
+    Finding finding = assertWidens(schema.apply(5), schema.apply(6));
+    assertThat(finding.path()).as("the shortest way there").hasSizeLessThan(60);
   }
 
   @Test
@@ -60,13 +61,19 @@ class LargeSchemasTest {
   }
 
   @Test
+  void aWitnessTooLargeToHoldEndsAsUnknown() {
+    String huge = "{'type':'array','minItems':3000,'items':{'type':'string','minLength':1000000}}";
+    assertThat(compare(huge, "{'type':'string'}").backward().verdict()).isEqualTo(Verdict.UNKNOWN);
+  }
+
+  @Test
   void aPatternWithAHugeAutomatonIsStillTried() {
     Finding finding =
         compare("{'type':'string'}", "{'pattern':'^[ab]*a[ab]{40}$'}").backward();
     assertThat(finding.verdict()).isEqualTo(Verdict.INCOMPATIBLE);
   }
 
-  private static void assertWidens(String old, String next) {
+  private static Finding assertWidens(String old, String next) {
     Comparison comparison = compare(old, next);
     assertThat(comparison.backward().verdict())
         .as(comparison.backward().reason())
@@ -74,5 +81,6 @@ class LargeSchemasTest {
     assertThat(comparison.forward().verdict())
         .as(comparison.forward().reason())
         .isEqualTo(Verdict.INCOMPATIBLE);
+    return comparison.forward();
   }
 }

@@ -1,12 +1,16 @@
 package dev.tidings.contracts.compatibility;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.ContractSchema;
 import dev.tidings.contracts.Contracts;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** Schemas for tests. In their text a single quote stands for a double one. */
 final class Schemas {
@@ -34,6 +38,21 @@ final class Schemas {
         "order/contract.properties",
         settings);
     return Compatibility.check(Contracts.of(files)).get(0);
+  }
+
+  /** Checks the verdicts on one message against the validator; true if a writer may send it. */
+  static boolean agreesOn(ContractSchema schema, JsonNode message, String label) {
+    boolean readable = schema.validateAsReader(message).isEmpty();
+    boolean sendable = schema.validateAsWriter(message).isEmpty();
+    Finding read = Compatibility.canRead(load("1.1", "{\"const\":" + message + "}"), schema);
+    Finding sent =
+        Compatibility.canRead(schema, load("1.1", "{\"not\":{\"const\":" + message + "}}"));
+    assertThat(List.of(read.verdict(), sent.verdict()))
+        .as("%s: %s under %s: %s, %s", label, message, schema.root().json(), read, sent)
+        .containsExactly(
+            readable ? Verdict.COMPATIBLE : Verdict.INCOMPATIBLE,
+            sendable ? Verdict.INCOMPATIBLE : Verdict.COMPATIBLE);
+    return sendable;
   }
 
   static String list(int count, IntFunction<String> element) {

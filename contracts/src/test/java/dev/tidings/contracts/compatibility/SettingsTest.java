@@ -59,6 +59,25 @@ class SettingsTest {
   }
 
   @Test
+  void aVersionFieldMayNotChangeItsType() {
+    Comparison comparison = compare(
+        "{'properties':{'v':{'const':'1'}}}",
+        "{'properties':{'v':{'const':2}}}",
+        "version-field=v");
+    assertThat(comparison.backward().verdict()).isEqualTo(Verdict.INCOMPATIBLE);
+  }
+
+  @Test
+  void aVersionFieldThatIsNotPinnedIsNotLeftOut() {
+    Comparison comparison = compare(
+        "{'properties':{'v':{'pattern':'^1'}}}",
+        "{'properties':{'v':{'pattern':'^2'}}}",
+        "version-field=v");
+    assertThat(comparison.backward().verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThat(comparison.backward().reason()).contains("version-field", "const or enum");
+  }
+
+  @Test
   void anotherUseOfTheVersionFieldsDefinitionStillCounts() {
     String other = "'since':{'$ref':'#/$defs/pin'}";
     assertThat(compare(
@@ -96,6 +115,7 @@ class SettingsTest {
           'city':S | 'address':{'properties':{'city':S}} | [city->address.city]
           'ship':{'properties':{'city':S}} | 'shipTo':{'properties':{'city':S}} | [ship->shipTo]
           'old':S,'next':{'$ref':'#'} | 'oldest':S,'next':{'$ref':'#'} | [old->oldest]
+          'a':{'properties':{'x':S}} | 'other':{'properties':{'y':S}} | []
           'fax':S | 'age':{'type':'integer'} | []
           'fax':S | 'fax':S,'faxNumber':S | []
           'a':{'properties':{'id':S}},'b':{'properties':{}} | 'a':{'properties':{}},'b':{'properties':{'id':S}} | []
