@@ -9,6 +9,7 @@ import tools.jackson.databind.JsonNode;
 /** The schema of one version of a contract, ready to validate with. Threads may share it. */
 public final class ContractSchema {
   private final ContractId id;
+  private final String path;
   private final SchemaNode root;
   private final Map<String, String> files;
   private final WriterRule writerRule;
@@ -16,6 +17,7 @@ public final class ContractSchema {
   private final @Nullable VersionField versionField;
 
   ContractSchema(ContractId id, Library library, String path, ContractSettings settings) {
+    this.path = path;
     Document document = library.load(path);
     this.id = id;
     this.root = document.root();
@@ -88,6 +90,14 @@ public final class ContractSchema {
    */
   public Map<String, String> files() {
     return files;
+  }
+
+  /**
+   * A SHA-256 of this file and all that it needs, in hex. Whitespace, the order of keys and the
+   * spelling of numbers make no difference.
+   */
+  public String fingerprint() {
+    return Fingerprint.of(path, files);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.tidings.contracts.Json;
 import dev.tidings.internal.group.ManagedGroup;
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.inventory.Presence;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.link.Threads;
@@ -20,9 +21,11 @@ import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.publish.Outflow;
 import dev.tidings.internal.publish.PublishScope;
 import dev.tidings.internal.publish.PublisherProxy;
+import dev.tidings.internal.publish.Route;
 import dev.tidings.internal.receive.Inflow;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.topic.TopicTemplate;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,8 +41,9 @@ final class Bus implements Tidings {
 
   final Settings settings;
   final Contracts contracts;
-  final Outflow outflow;
 
+  private final Outflow outflow;
+  private final Presence presence;
   private final Links links;
   private final Inflow inflow;
   private final Threads threads = new Threads();
@@ -47,7 +51,8 @@ final class Bus implements Tidings {
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
-  Bus(Settings settings, Contracts contracts, Links links) {
+  Bus(Settings settings, Contracts contracts, Links links, Presence presence) {
+    this.presence = presence;
     this.settings = settings;
     this.contracts = contracts;
     this.links = links;
@@ -57,6 +62,7 @@ final class Bus implements Tidings {
 
   void connect(boolean closeOnExit) {
     links.connect();
+    presence.start();
     if (closeOnExit) {
       Runtime.getRuntime().addShutdownHook(exitHook);
     }
@@ -69,12 +75,19 @@ final class Bus implements Tidings {
   }
 
   Subscription start(List<Team> teams, Mistakes mistakes) {
-    return inflow.start(teams, mistakes);
+    Subscription subscription = inflow.start(teams, mistakes);
+    presence.add(teams);
+    return subscription;
+  }
+
+  Route route(PayloadType payload, TopicTemplate topic) {
+    presence.add(payload, topic);
+    return outflow.route(payload, topic);
   }
 
   @Override
   public <T> T publisher(Class<T> type) {
-    return PublisherProxy.create(type, contracts, outflow);
+    return PublisherProxy.create(type, contracts, this::route);
   }
 
   @Override
@@ -141,6 +154,7 @@ final class Bus implements Tidings {
     try {
       drained.join();
       unconfirmed = outflow.close(deadline);
+      presence.close();
       links.close();
       threads.close();
     } finally {

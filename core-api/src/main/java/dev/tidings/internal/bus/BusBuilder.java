@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tidings.Tidings;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.inventory.Presence;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.settings.Setting;
@@ -65,7 +66,11 @@ public final class BusBuilder implements Tidings.Builder {
     Mistakes mistakes = new Mistakes(problems);
     Settings settings = SettingsReader.read(loader, overrides, problems);
     Contracts found = contracts(settings, loader, mistakes);
-    Bus bus = new Bus(settings, found, new Links(settings, loader, problems));
+    Bus bus = new Bus(
+        settings,
+        found,
+        new Links(settings, loader, problems),
+        new Presence(settings, loader, problems));
     try {
       List<Team> teams = bus.plan(subscribers, mistakes);
       mistakes.throwIfAny();

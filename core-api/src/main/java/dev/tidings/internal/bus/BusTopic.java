@@ -67,7 +67,7 @@ final class BusTopic<T> implements Topic<T> {
       PayloadType payload = writing.plan(mistakes);
       TopicTemplate template = payload == null ? null : Route.template(topic, payload, mistakes);
       mistakes.throwIfAny();
-      planned = bus.outflow.route(requireNonNull(payload), requireNonNull(template));
+      planned = bus.route(requireNonNull(payload), requireNonNull(template));
       route = planned;
     }
     return planned;

@@ -13,6 +13,7 @@ import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.Words;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -40,6 +41,13 @@ public final class TeamReader {
     this.settings = settings;
     this.contracts = contracts;
     this.mistakes = mistakes;
+  }
+
+  /** Whether a class is one that {@link #add} takes, and can have instances. */
+  public static boolean concerns(Class<?> type) {
+    return !Modifier.isAbstract(type.getModifiers())
+        && (type.isAnnotationPresent(Subscriber.class)
+            || !Methods.annotated(type, Upcast.class).isEmpty());
   }
 
   /**

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tidings.PublishOptions;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.topic.TopicTemplate;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -15,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +33,8 @@ public final class PublisherProxy {
   private PublisherProxy() {}
 
   /** Gives the implementation, or throws {@link SetupException}. */
-  public static <T> T create(Class<T> type, Contracts contracts, Outflow outflow) {
+  public static <T> T create(
+      Class<T> type, Contracts contracts, BiFunction<PayloadType, TopicTemplate, Route> routes) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
     List<PublishMethod> plans = PublishMethod.readAll(type, contracts, mistakes);
     Map<Method, Action> actions = new HashMap<>();
@@ -45,7 +49,7 @@ public final class PublisherProxy {
     }
     mistakes.throwIfAny();
     plans.forEach(plan ->
-        actions.put(plan.method(), publishing(plan, outflow.route(plan.payload(), plan.topic()))));
+        actions.put(plan.method(), publishing(plan, routes.apply(plan.payload(), plan.topic()))));
     InvocationHandler handler = (proxy, method, arguments) -> {
       Action action = actions.get(method);
       return action != null

@@ -2,7 +2,9 @@ package dev.tidings.internal.settings;
 
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Spelling;
+import dev.tidings.internal.topic.Words;
 import dev.tidings.spi.Endpoint;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,6 +42,11 @@ public record Setting<T>(
   public static final Setting<List<Duration>> RETRY_DELAYS =
       add("retry.delays", Durations::parseDelays, "1s,5s,30s,2m,10m");
   public static final Setting<Boolean> DECLARE = add("declare", Setting::bool, "true");
+
+  public static final Setting<URI> REGISTRY_URL = add("registry.url", Setting::webAddress, null);
+  public static final Setting<String> REGISTRY_TOKEN = add("registry.token", text -> text, null);
+  public static final Setting<String> ENVIRONMENT =
+      add("environment", text -> Words.checkName("environment", text), "default");
 
   // The main broker's keys are these with "broker." in place of "brokers.*.".
   static final Setting<Endpoint> BROKER_URL = add("brokers.*.url", BrokerUrl::parse, null);
@@ -102,6 +109,14 @@ public record Setting<T>(
           "'" + text + "' is not a service name, which is 1 to 200 of A-Z, a-z, 0-9 and _.:/-");
     }
     return text;
+  }
+
+  private static URI webAddress(String text) {
+    if (!text.matches("(?i)https?://(\\[[0-9a-f:.]+]|[a-z0-9_.-]+)(:\\d{1,5})?(/[\\w./~-]*)?")) {
+      throw new IllegalArgumentException(
+          "this is not an address such as http://host:8080; a token goes in tidings.registry.token");
+    }
+    return URI.create(text);
   }
 
   private static List<String> names(String text) {

@@ -25,6 +25,11 @@ public final class Settings {
     this.values = values;
   }
 
+  /** Gives the settings with nothing set. */
+  public static Settings defaults() {
+    return new Settings(Map.of());
+  }
+
   /** Gives a name in the one form that a property key and an environment variable can share. */
   static String fold(String name) {
     return name.toLowerCase(Locale.ROOT).replace('-', '_').replace('.', '_');

@@ -88,6 +88,11 @@ public final class TopicTemplate {
     return channel;
   }
 
+  /** Gives a pattern that matches every topic that this can give. */
+  public String pattern() {
+    return String.join("{}", literals).replaceAll("[^.]*\\{}[^.]*", "*");
+  }
+
   /** Whether the topic depends on the payload. */
   public boolean hasFields() {
     return !fields.isEmpty();

@@ -1,0 +1,127 @@
+package dev.tidings.internal.inventory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.Publisher;
+import dev.tidings.contracts.ContractId;
+import dev.tidings.contracts.ContractSchema;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.handler.Handler;
+import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.handler.Upcasters;
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.publish.PublishMethod;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.topic.TopicTemplate;
+import dev.tidings.manifest.Manifest;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a manifest as publishers and subscribers are planned. Threads may share it. */
+public final class Inventory {
+  /**
+   * Topics built at run time have no end, so past this many a contract's further ones count as its
+   * whole channel.
+   */
+  private static final int MOST_PUBLICATIONS = 500;
+
+  private final String service;
+  private final Set<Manifest.Publication> publishes = new HashSet<>();
+  private final Set<Manifest.Interest> subscribes = new HashSet<>();
+  private final Set<Manifest.Upcasting> upcasts = new HashSet<>();
+  private final Map<ContractId, ContractSchema> schemas = new HashMap<>();
+
+  /** Makes an empty one. */
+  public Inventory(String service) {
+    this.service = service;
+  }
+
+  /**
+   * Describes a service from its classes, without running any of them, as a build does.
+   *
+   * @param classes any classes; those with {@link Publisher}, {@link Subscriber} or {@link Upcast}
+   *     count
+   * @throws SetupException with every mistake that registration would find
+   */
+  public static Manifest describe(
+      String service, Collection<Class<?>> classes, Contracts contracts) {
+    Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
+    Inventory inventory = new Inventory(service);
+    TeamReader reader = new TeamReader(Settings.defaults(), contracts, mistakes);
+    for (Class<?> type : classes) {
+      if (type.isAnnotationPresent(Publisher.class)) {
+        PublishMethod.readAll(type, contracts, mistakes)
+            .forEach(method -> inventory.add(method.payload(), method.topic()));
+      } else if (TeamReader.concerns(type)) {
+        reader.add(type, null);
+      }
+    }
+    reader.teams().forEach(inventory::add);
+    mistakes.throwIfAny();
+    return inventory.manifest();
+  }
+
+  /** Adds something that is published, and says whether it is new. */
+  public synchronized boolean add(PayloadType payload, TopicTemplate topic) {
+    Manifest.Publication exact =
+        new Manifest.Publication(topic.pattern(), name(payload), version(payload));
+    return publishes.add(
+        publishes.size() < MOST_PUBLICATIONS || publishes.contains(exact)
+            ? exact
+            : new Manifest.Publication(topic.channel() + ".#", exact.contract(), exact.version()));
+  }
+
+  /** Adds a team's handlers and upcasters. */
+  public synchronized void add(Team team) {
+    for (Handler handler : team.handlers()) {
+      subscribes.add(new Manifest.Interest(
+          handler.pattern().toString(),
+          team.broadcast() ? null : team.name(),
+          team.ordered(),
+          name(handler.payload()),
+          version(handler.payload()),
+          handler.where().isEmpty() ? null : handler.where(),
+          handler.name()));
+    }
+    for (Upcasters.Step step : team.upcasters().all()) {
+      upcasts.add(new Manifest.Upcasting(
+          requireNonNull(name(step.from())),
+          requireNonNull(version(step.from())),
+          requireNonNull(version(step.to()))));
+    }
+  }
+
+  private static @Nullable String name(PayloadType payload) {
+    return payload.schema() == null ? null : payload.schema().id().name();
+  }
+
+  /** Also notes the schema as one in use. */
+  private @Nullable String version(PayloadType payload) {
+    ContractSchema schema = payload.schema();
+    if (schema == null) {
+      return null;
+    }
+    schemas.put(schema.id(), schema);
+    return schema.id().version().toString();
+  }
+
+  /** Gives all that was added. */
+  public synchronized Manifest manifest() {
+    Map<String, String> fingerprints = new HashMap<>();
+    schemas.forEach((id, schema) -> fingerprints.put(id.toString(), schema.fingerprint()));
+    return new Manifest(
+        service,
+        List.copyOf(publishes),
+        List.copyOf(subscribes),
+        List.copyOf(upcasts),
+        fingerprints);
+  }
+}
