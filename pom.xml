@@ -15,7 +15,13 @@
     <module>adapter-artemis</module>
     <module>adapter-rabbitmq</module>
     <module>integrations/embedded</module>
+    <module>schema-registry/client</module>
+    <module>schema-registry/server</module>
+    <module>integrations/maven-plugin</module>
+    <module>cli</module>
+    <module>examples</module>
     <module>conformance</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

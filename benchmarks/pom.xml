@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tidings</groupId>
+    <artifactId>tidings-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>tidings-benchmarks</artifactId>
+  <description>Measures Tidings beside its peers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tidings</groupId>
+      <artifactId>tidings-conformance</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
