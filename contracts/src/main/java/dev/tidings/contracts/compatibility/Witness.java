@@ -21,7 +21,9 @@ import tools.jackson.databind.node.StringNode;
  * change is kept only if the message still shows the break.
  */
 final class Witness {
-  private static final int MAX_CHANGES = 200;
+  /** Each change is tested on the whole message, so a large one is polished only in part. */
+  private static final int POLISH_STEPS = 100_000;
+
   private static final int SHALLOW = 3;
 
   private static final List<Map.Entry<Pattern, JsonNode>> BY_NAME = List.of(
@@ -44,13 +46,14 @@ final class Witness {
   private final Domain goal;
   private final JsonNode message;
   private final long reserve;
-  private int changes;
+  private final long polishUntil;
 
   private Witness(Translator translator, Domain goal, JsonNode solution) {
     this.translator = translator;
     this.goal = goal;
     this.reserve = translator.logic.budget.left() / 2;
     this.message = shallowest(solution).deepCopy();
+    this.polishUntil = translator.logic.budget.left() - POLISH_STEPS;
   }
 
   static JsonNode polish(JsonNode solution, Domain goal, SchemaNode writer, Translator translator) {
@@ -98,7 +101,7 @@ final class Witness {
     } else if (container instanceof ArrayNode array) {
       for (int i = 0; i < array.size() && canChange(); i++) {
         int index = i;
-        changes++;
+        translator.logic.budget.spend(Budget.KEPT);
         improve(
             array.get(i),
             outline.member(array, i, translator.applicators),
@@ -139,7 +142,7 @@ final class Witness {
   }
 
   private boolean canChange() {
-    return changes < MAX_CHANGES && hasRoom();
+    return translator.logic.budget.left() > polishUntil && hasRoom();
   }
 
   /** Polish stops early rather than use up the budget. */
@@ -148,7 +151,6 @@ final class Witness {
   }
 
   private boolean holdsAfter(Runnable change, Runnable undo) {
-    changes++;
     change.run();
     boolean holds = Evaluation.holds(translator.logic, goal, message);
     if (!holds) {
