@@ -1,0 +1,5 @@
+/** Works through a group's dead letters. */
+@NullMarked
+package dev.tidings.cli.deadletters;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Creates, inspects and removes groups. */
+@NullMarked
+package dev.tidings.cli.groups;
+
+import org.jspecify.annotations.NullMarked;

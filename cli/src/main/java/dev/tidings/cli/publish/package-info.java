@@ -1,0 +1,5 @@
+/** Sends the documents of a file. */
+@NullMarked
+package dev.tidings.cli.publish;
+
+import org.jspecify.annotations.NullMarked;

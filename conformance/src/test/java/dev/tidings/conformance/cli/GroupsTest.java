@@ -1,0 +1,37 @@
+package dev.tidings.conformance.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidings.conformance.stage.OnBothBrokers;
+import dev.tidings.conformance.stage.Stage;
+
+class GroupsTest {
+  private static Run status(Stage stage) {
+    return Run.on(stage, "groups status g --channel @ --json");
+  }
+
+  @OnBothBrokers
+  void aGroupCollectsItsPatternsUntilTheyAreForgotten(Stage stage) {
+    Run.on(stage, "groups create g --topic @.a --topic @.b").exits(0);
+    Run.on(stage, "groups forget g --topic @.b").exits(0);
+
+    Run.on(stage, "publish @.{to}").input("{\"to\": \"b\"} {\"to\": \"a\"}").exits(0);
+
+    Run tail = Run.on(stage, "tail @.a --group g --count 1 --json").exits(0);
+    assertThat(tail.each("/data/to")).containsExactly("a");
+    assertThat(tail.err()).doesNotContain("retry");
+    assertThat(status(stage).exits(0).each("/backlog")).containsExactly("0");
+  }
+
+  @OnBothBrokers
+  void aBacklogIsOnlyDeletedOnPurpose(Stage stage) {
+    Run.on(stage, "groups create g --topic @.#").exits(0);
+    Run.on(stage, "publish @.a").input("1 2 3").exits(0);
+
+    assertThat(Run.on(stage, "groups delete g --channel @").exits(1).err()).contains("--discard");
+    assertThat(status(stage).exits(0).each("/backlog")).containsExactly("3");
+
+    Run.on(stage, "groups delete g --channel @ --discard").exits(0);
+    assertThat(status(stage).exits(1).err()).contains("does not exist");
+  }
+}
