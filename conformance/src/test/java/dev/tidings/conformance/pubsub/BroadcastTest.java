@@ -1,0 +1,97 @@
+package dev.tidings.conformance.pubsub;
+
+import static dev.tidings.conformance.stage.Stage.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidings.Subscription;
+import dev.tidings.Subscription.Counts;
+import dev.tidings.Tidings;
+import dev.tidings.Topic;
+import dev.tidings.conformance.stage.OnBothBrokers;
+import dev.tidings.conformance.stage.Stage;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+class BroadcastTest {
+  @OnBothBrokers
+  void everySubscriberGetsWhatIsPublishedWhileItIsOnline(Stage stage) {
+    Topic<String> news = stage.bus().topic(stage.channel(), String.class);
+    Topic<String> elsewhere = stage.bus().topic(stage.channel(), String.class);
+    Inbox<String> steady = new Inbox<>();
+    Inbox<String> fickle = new Inbox<>();
+    news.publish("to nobody");
+    news.listen(steady::add);
+    Subscription leaving = elsewhere.listen(fickle::add);
+
+    news.publish("to both");
+    fickle.await(1);
+    leaving.close();
+    news.publish("missed");
+    elsewhere.listen(fickle::add);
+    news.publish("new");
+
+    assertThat(steady.through("new")).containsExactly("to both", "missed", "new");
+    assertThat(fickle.through("new")).containsExactly("to both", "new");
+  }
+
+  @OnBothBrokers
+  void severalPublishersMergeAndEachKeepsItsOrder(Stage stage) {
+    Inbox<String> inbox = new Inbox<>();
+    stage
+        .bus()
+        .topic(stage.channel(), String.class)
+        .listenWithDelivery((text, delivery) -> inbox.add(delivery.source() + text));
+    Topic<String> north = stage.bus("service=north").topic(stage.channel(), String.class);
+    Topic<String> south = stage.bus("service=south").topic(stage.channel(), String.class);
+
+    Stream.of("1", "2", "3")
+        .flatMap(text -> Stream.of(north.publishAsync(text), south.publishAsync(text)))
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    List<String> all = inbox.await(6);
+    assertThat(all)
+        .hasSize(6)
+        .containsSubsequence("north1", "north2", "north3")
+        .containsSubsequence("south1", "south2", "south3");
+  }
+
+  @OnBothBrokers
+  void failuresAreCountedAndNeverRetried(Stage stage) {
+    Tidings bus = stage.bus();
+    Topic<Order> orders = bus.topic(stage.channel(), Order.class);
+    Inbox<String> calls = new Inbox<>();
+    Subscription subscription = orders.listen(order -> {
+      calls.add(order.id());
+      if (order.id().equals("bad")) {
+        throw new IllegalStateException("no");
+      }
+    });
+
+    orders.publishAll(List.of(Order.of("bad"), Order.of("good")));
+
+    eventually(() -> assertThat(subscription.counts()).isEqualTo(new Counts(1, 0, 1, 0, 0)));
+    assertThat(calls.now()).containsExactly("bad", "good");
+  }
+
+  @OnBothBrokers
+  void aPauseIsAGapThatTheHandlerIsToldOfOnce(Stage stage) {
+    Topic<String> news = stage.bus().topic(stage.channel(), String.class);
+    Inbox<String> inbox = new Inbox<>();
+    Inbox<String> gaps = new Inbox<>();
+    Subscription subscription =
+        news.listenWithDelivery((text, delivery) -> inbox.add(text + " " + delivery.afterGap()));
+    subscription.onGap(() -> gaps.add("gap"));
+    news.publish("before");
+    inbox.await(1);
+
+    subscription.pause();
+    news.publish("missed");
+    subscription.resume();
+    gaps.await(1);
+    news.publishAll(List.of("first", "second"));
+
+    assertThat(inbox.await(3)).containsExactly("before false", "first true", "second false");
+  }
+}

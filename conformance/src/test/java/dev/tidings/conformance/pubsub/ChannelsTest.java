@@ -1,0 +1,79 @@
+package dev.tidings.conformance.pubsub;
+
+import static dev.tidings.conformance.stage.Stage.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidings.GroupQueue;
+import dev.tidings.GroupQueue.Status;
+import dev.tidings.SetupException;
+import dev.tidings.Subscription;
+import dev.tidings.Subscription.Counts;
+import dev.tidings.Tidings;
+import dev.tidings.TidingsException;
+import dev.tidings.Topic;
+import dev.tidings.conformance.stage.OnBothBrokers;
+import dev.tidings.conformance.stage.Stage;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** What a channel is on the broker, and what happens when something else is there. */
+class ChannelsTest {
+  @OnBothBrokers
+  void patternsWorkTheSameOnAFanoutExchange(Stage stage) {
+    String channel = stage.channel();
+    Tidings bus = stage.bus("channels." + channel + ".exchange-type=fanout");
+    Topic<String> wanted = bus.topic(channel + ".wanted", String.class);
+    Inbox<String> group = new Inbox<>();
+    Inbox<String> broadcast = new Inbox<>();
+    Inbox<String> whole = new Inbox<>();
+    Subscription subscription = wanted.subscribe("g", group::add);
+    wanted.listen(broadcast::add);
+    bus.topic(channel + ".#", String.class).subscribe("whole", whole::add);
+
+    bus.topic(channel + ".other", String.class).publish("other");
+    wanted.publish("wanted");
+
+    assertThat(group.through("wanted")).containsExactly("wanted");
+    assertThat(broadcast.through("wanted")).containsExactly("wanted");
+    assertThat(whole.through("wanted")).containsExactly("other", "wanted");
+    eventually(() -> assertThat(subscription.counts()).isEqualTo(new Counts(1, 0, 0, 0, 0)));
+  }
+
+  @OnBothBrokers
+  void aDestinationOfAnotherKindIsAnErrorThatSaysSo(Stage stage) throws Exception {
+    String channel = stage.channel();
+    stage.foreigner().createPointToPoint(channel);
+    Tidings bus = stage.bus();
+    Topic<String> topic = bus.topic(channel, String.class);
+
+    assertThat(List.<ThrowingCallable>of(
+            () -> topic.publish("lost?"),
+            () -> topic.listen(text -> {}),
+            () -> topic.subscribe("g", text -> {}),
+            () -> bus.group("g", channel).create(channel)))
+        .allSatisfy(call -> assertThatThrownBy(call)
+            .isInstanceOf(TidingsException.class)
+            .hasMessageContaining("'" + channel + "' exists as another kind"));
+
+    assertThat(bus.topic(channel + "-free", String.class).publish("fine")).isNotNull();
+    assertThat(bus.health().up()).isTrue();
+  }
+
+  @OnBothBrokers
+  void aQueueWithOtherArgumentsIsNamedAndLeftAlone(Stage stage) {
+    Tidings bus = stage.bus();
+    Topic<String> topic = bus.topic(stage.channel(), String.class);
+    GroupQueue group = bus.group("g", stage.channel());
+    group.createOrdered(stage.channel());
+    topic.publish("kept");
+
+    assertThatThrownBy(() -> topic.subscribe("g", text -> {}))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContainingAll("exists with other arguments", "ordered is fixed")
+        .message()
+        .containsPattern("exclusive|x-single-active-consumer");
+
+    eventually(() -> assertThat(group.status()).contains(new Status(1, 0, 0, List.of())));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.tidings.conformance.pubsub;
+
+import dev.tidings.Contract;
+import java.math.BigDecimal;
+
+/** The everyday payload. */
+@Contract(name = "pubsub.order", version = "1.0")
+public record Order(String id, String region, BigDecimal total, Customer customer) {
+  public record Customer(String tier) {}
+
+  public static Order of(String id) {
+    return of(id, "EU", 10);
+  }
+
+  public static Order of(String id, String region, int total) {
+    return new Order(id, region, BigDecimal.valueOf(total), null);
+  }
+}
