@@ -22,4 +22,7 @@ public interface Delivery extends Metadata {
    * pause.
    */
   boolean afterGap();
+
+  /** Whether it comes from the channel's history rather than live. */
+  boolean replay();
 }

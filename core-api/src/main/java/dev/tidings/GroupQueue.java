@@ -16,6 +16,13 @@ public interface GroupQueue {
   void createOrdered(String... patterns);
 
   /**
+   * Gives what an operator must create in place of {@link #create}, in the broker's own format:
+   * definitions for RabbitMQ to import, or a part of Artemis's {@code broker.xml}. It changes
+   * nothing.
+   */
+  String definitions(boolean ordered, String... patterns);
+
+  /**
    * Stops collecting a pattern's topics. An instance that still subscribes to it adds it again when
    * it connects.
    */

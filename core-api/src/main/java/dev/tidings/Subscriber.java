@@ -28,4 +28,10 @@ public @interface Subscriber {
 
   /** How many messages this instance handles at once. Unless set, 1, or 4 for an ordered group. */
   int concurrency() default 0;
+
+  /**
+   * Whether the group, if it is new, first handles its channels' history and then carries on live
+   * with no gap.
+   */
+  boolean fromHistory() default false;
 }

@@ -64,6 +64,12 @@ public interface Tidings extends AutoCloseable {
   /** Gives a group's queue on a channel, to manage it. The group may belong to another service. */
   GroupQueue group(String group, String channel);
 
+  /** Selects from the history of the channels that these patterns are on. */
+  Replay replay(String... patterns);
+
+  /** Gives a channel's history, to manage it. */
+  History history(String channel);
+
   /** Reports on each connection and subscription, without asking the broker. */
   Health health();
 

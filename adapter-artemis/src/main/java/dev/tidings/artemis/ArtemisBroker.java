@@ -4,6 +4,7 @@ import dev.tidings.spi.Broker;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Endpoint;
+import dev.tidings.spi.Group;
 import java.util.function.Consumer;
 
 /** One Artemis, or a primary with its backups. */
@@ -33,6 +34,11 @@ final class ArtemisBroker implements Broker {
       receiving.close();
       throw e;
     }
+  }
+
+  @Override
+  public String definitions(Group group) {
+    return Definitions.addresses(Topology.queues(group));
   }
 
   @Override

@@ -1,10 +1,12 @@
 package dev.tidings.artemis;
 
 import dev.tidings.GroupQueue;
+import dev.tidings.spi.Archive;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
+import dev.tidings.spi.Depth;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Received;
 import dev.tidings.spi.Receiver;
@@ -77,6 +79,23 @@ final class ArtemisConnection implements Connection {
     }
     return Optional.of(
         new GroupQueue.Status(main.getMessageCount(), dead, main.getConsumerCount(), unseen));
+  }
+
+  @Override
+  public Optional<Depth> depth(Group group) throws BrokerException {
+    return Optional.of(topology.queue(group.queue()))
+        .filter(ClientSession.QueueQuery::isExists)
+        .map(queue -> new Depth(queue.getMessageCount(), queue.getConsumerCount()));
+  }
+
+  @Override
+  public boolean isOrdered(Group group) throws BrokerException {
+    return Boolean.TRUE.equals(topology.queue(group.queue()).isExclusive());
+  }
+
+  @Override
+  public Archive archive(Channel channel) {
+    return new ArtemisArchive(channel, topology, receiving);
   }
 
   @Override

@@ -54,24 +54,42 @@ final class Topology {
     this.session = session;
   }
 
+  /**
+   * Gives the queues of a group: its own unless it exists already, its dead letters, and its
+   * patterns.
+   */
+  static List<QueueConfiguration> queues(Group group) {
+    List<QueueConfiguration> queues = new ArrayList<>(List.of(deadQueue(group)));
+    if (group.existingQueue() == null) {
+      queues.add(
+          0,
+          durable(group.queue(), group.channel().address(), RoutingType.MULTICAST)
+              .setExclusive(group.ordered()));
+      group.patterns().stream()
+          .sorted()
+          .forEach(pattern ->
+              queues.add(durable(marker(group, pattern), record(group), RoutingType.MULTICAST)));
+    }
+    return queues;
+  }
+
+  private static QueueConfiguration deadQueue(Group group) {
+    return durable(group.deadQueue(), group.deadQueue(), RoutingType.ANYCAST);
+  }
+
   synchronized void declare(Group group) throws BrokerException {
-    Channel channel = group.channel();
     if (group.existingQueue() != null) {
       requireQueue(group);
     } else {
-      declare(new Target.Everyone(channel));
-      ensure(
-          durable(group.queue(), channel.address(), RoutingType.MULTICAST)
-              .setExclusive(group.ordered()),
-          channel);
+      declare(new Target.Everyone(group.channel()));
     }
-    checkSettings(group);
-    declare(new Target.Dead(group));
-    if (channel.declare() && group.existingQueue() == null) {
-      for (String pattern : group.patterns()) {
-        ensure(durable(marker(group, pattern), record(group), RoutingType.MULTICAST), channel);
-      }
+    if (queue(group.queue()).isExists()) {
+      checkSettings(group);
     }
+    for (QueueConfiguration queue : queues(group)) {
+      ensure(queue, group.channel());
+    }
+    checkSettings(group); // Again, in case another instance made it meanwhile.
   }
 
   synchronized Address declare(Target target) throws BrokerException {
@@ -94,9 +112,8 @@ final class Topology {
           channel.text());
     }
     if (target instanceof Target.Dead dead) {
-      String name = dead.group().deadQueue();
-      ensure(durable(name, name, RoutingType.ANYCAST), dead.group().channel());
-      return alone(queue(name), Duration.ZERO);
+      ensure(deadQueue(dead.group()), dead.group().channel());
+      return alone(queue(dead.group().deadQueue()), Duration.ZERO);
     }
     Target.Backlog backlog = (Target.Backlog) target;
     return alone(requireQueue(backlog.group()), backlog.delay());
@@ -171,13 +188,16 @@ final class Topology {
 
   synchronized void delete(Group group) throws BrokerException {
     delete(group.deadQueue());
-    delete(group.queue());
+    delete(group.catchUpQueue());
+    if (group.existingQueue() == null) {
+      delete(group.queue());
+    }
     for (String pattern : patterns(group).orElse(Set.of())) {
       forget(group, pattern);
     }
   }
 
-  private void delete(String queue) throws BrokerException {
+  synchronized void delete(String queue) throws BrokerException {
     if (queue(queue).isExists()) {
       Errors.run(() -> session.deleteQueue(queue));
     }
@@ -212,7 +232,7 @@ final class Topology {
    * States everything that could lose messages, since the broker's address settings fill in what is
    * left out.
    */
-  private static QueueConfiguration durable(String name, String address, RoutingType routing) {
+  static QueueConfiguration durable(String name, String address, RoutingType routing) {
     return QueueConfiguration.of(name)
         .setAddress(address)
         .setRoutingType(routing)
@@ -226,7 +246,7 @@ final class Topology {
         .setRingSize(-1L);
   }
 
-  private void ensure(QueueConfiguration queue, Channel channel) throws BrokerException {
+  synchronized void ensure(QueueConfiguration queue, Channel channel) throws BrokerException {
     if (queue(queue.getName().toString()).isExists()) {
       return;
     }

@@ -6,6 +6,7 @@ import dev.tidings.spi.Broker;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Endpoint;
+import dev.tidings.spi.Group;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +67,7 @@ final class RabbitBroker implements Broker {
     ConnectionFactory factory = new ConnectionFactory();
     factory.setHost(host.name());
     factory.setPort(host.port());
-    factory.setVirtualHost(endpoint.path().isEmpty() ? "/" : endpoint.path());
+    factory.setVirtualHost(virtualHost());
     if (endpoint.username() != null) {
       factory.setUsername(endpoint.username());
     }
@@ -90,6 +91,16 @@ final class RabbitBroker implements Broker {
       }
     });
     return factory;
+  }
+
+  private String virtualHost() {
+    return endpoint.path().isEmpty() ? "/" : endpoint.path();
+  }
+
+  @Override
+  public String definitions(Group group) {
+    Layout layout = new Layout().group(group).retries(group);
+    return (group.ordered() ? layout.orderedMark(group) : layout).definitions(virtualHost());
   }
 
   @Override

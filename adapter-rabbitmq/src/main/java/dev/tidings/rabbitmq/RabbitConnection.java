@@ -1,10 +1,12 @@
 package dev.tidings.rabbitmq;
 
 import dev.tidings.GroupQueue;
+import dev.tidings.spi.Archive;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
+import dev.tidings.spi.Depth;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Receiver;
 import dev.tidings.spi.Sender;
@@ -25,6 +27,7 @@ final class RabbitConnection implements Connection {
   private final Wire.Opener opener;
   private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
   private final Wire publishing;
+  private final Control control;
   private final Topology topology;
   private volatile boolean broken;
   private volatile boolean closed;
@@ -32,7 +35,7 @@ final class RabbitConnection implements Connection {
   RabbitConnection(Wire.Opener opener, Consumer<BrokerException> lost) throws BrokerException {
     this.opener = opener;
     try {
-      Wire control = open("control");
+      control = new Control(open("control"));
       topology = new Topology(control);
       publishing = open("publishing");
       for (Wire wire : wires) {
@@ -78,6 +81,21 @@ final class RabbitConnection implements Connection {
   }
 
   @Override
+  public Optional<Depth> depth(Group group) throws BrokerException {
+    return topology.depth(group.queue());
+  }
+
+  @Override
+  public boolean isOrdered(Group group) throws BrokerException {
+    return topology.isOrdered(group);
+  }
+
+  @Override
+  public Archive archive(Channel channel) {
+    return new RabbitArchive(channel, control, this::open, publishing);
+  }
+
+  @Override
   public void delete(Group group) throws BrokerException {
     topology.delete(group);
   }
@@ -98,7 +116,7 @@ final class RabbitConnection implements Connection {
   public Receiver listen(
       Channel channel, Set<String> patterns, int window, Receiver.Listener listener)
       throws BrokerException {
-    topology.declare(channel);
+    topology.declare(new Target.Everyone(channel));
     return new RabbitReceiver(
         open("broadcast on " + channel.name()),
         amqp -> Topology.listenerQueue(amqp, channel, patterns),
@@ -109,17 +127,17 @@ final class RabbitConnection implements Connection {
 
   @Override
   public Optional<Cursor> deadLetters(Group group, boolean removing) throws BrokerException {
-    // The broker takes a moment to notice that the last reader has gone.
-    var dead = topology.queueOnceIdle(group.deadQueue());
-    if (dead.isEmpty() && topology.queue(group.queue()).isEmpty()) {
+    Optional<Depth> dead = topology.depthOnceIdle(group.deadQueue());
+    if (dead.isEmpty() && depth(group).isEmpty()) {
       return Optional.empty();
     }
-    if (dead.isPresent() && dead.get().getConsumerCount() > 0) {
+    if (dead.filter(depth -> depth.consumers() > 0).isPresent()) {
       throw BrokerException.busy(group);
     }
-    int count = dead.map(queue -> queue.getMessageCount()).orElse(0);
-    return Optional.of(
-        new RabbitCursor(open("dead letters of " + group), group.deadQueue(), count));
+    return Optional.of(new RabbitCursor(
+        open("dead letters of " + group),
+        group.deadQueue(),
+        dead.map(Depth::messages).orElse(0L)));
   }
 
   @Override

@@ -8,6 +8,9 @@ import dev.tidings.spi.Received;
 import dev.tidings.spi.Receiver;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /** Consumes one queue over a connection of its own. */
 final class RabbitReceiver implements Receiver {
@@ -20,11 +23,15 @@ final class RabbitReceiver implements Receiver {
   private final com.rabbitmq.client.Channel channel;
   private final String tag;
   private final boolean ordered;
+  private final int window;
+  private final AtomicLong arrived = new AtomicLong();
+  private final AtomicLong acknowledged = new AtomicLong();
 
   RabbitReceiver(Wire wire, Source source, int window, boolean ordered, Listener listener)
       throws BrokerException {
     this.wire = wire;
     this.ordered = ordered;
+    this.window = window;
     try {
       channel = wire.channel();
       String queue = source.queue(channel);
@@ -41,7 +48,7 @@ final class RabbitReceiver implements Receiver {
     });
   }
 
-  private static DefaultConsumer consumer(
+  private DefaultConsumer consumer(
       com.rabbitmq.client.Channel channel, String queue, Listener listener) {
     return new DefaultConsumer(channel) {
       @Override
@@ -51,6 +58,7 @@ final class RabbitReceiver implements Receiver {
           AMQP.BasicProperties properties,
           byte[] body) {
         try {
+          arrived.incrementAndGet();
           listener.onMessage(Messages.received(envelope, properties, body));
         } catch (RuntimeException | Error e) {
           // Carrying on would let a later acknowledgement cover this message.
@@ -68,6 +76,7 @@ final class RabbitReceiver implements Receiver {
 
   @Override
   public void acknowledge(List<Received> oldest, List<Received> others) throws BrokerException {
+    acknowledged.addAndGet(oldest.size() + others.size());
     try {
       if (!oldest.isEmpty()) {
         channel.basicAck((Long) oldest.get(oldest.size() - 1).tag(), true);
@@ -85,11 +94,26 @@ final class RabbitReceiver implements Receiver {
     // Cancelling would hand an ordered queue to the next instance while this one still holds
     // earlier messages.
     if (!ordered) {
+      awaitLull();
       try {
         channel.basicCancel(tag);
       } catch (IOException | ShutdownSignalException e) {
         // Then it has stopped already.
       }
+    }
+  }
+
+  /**
+   * A message that is on its way when the consumer is cancelled goes back to the queue out of
+   * order. Nothing is being acknowledged now, so the flow soon runs dry.
+   */
+  private void awaitLull() {
+    long before = -1;
+    for (int i = 0;
+        i < 10 && arrived.get() != before && arrived.get() - acknowledged.get() < window;
+        i++) {
+      before = arrived.get();
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
     }
   }
 

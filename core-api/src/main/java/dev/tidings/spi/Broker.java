@@ -16,6 +16,12 @@ public interface Broker extends AutoCloseable {
    */
   Connection connect(Endpoint.Host host, Consumer<BrokerException> lost) throws BrokerException;
 
+  /**
+   * Gives all that {@link Connection#declare} and the group's retries would create, in the broker's
+   * own format.
+   */
+  String definitions(Group group);
+
   /** Frees what the connections shared. They are closed by now. */
   @Override
   void close();

@@ -58,7 +58,9 @@ public final class BrokerException extends Exception {
   /** Makes one for an object that is missing where Tidings may not create it. */
   public static BrokerException missing(String object, Channel channel) {
     return refused(
-        object + " does not exist, and declaring is switched off for channel " + channel.name(),
+        "declaring is switched off for channel " + channel.name() + ", and the broker lacks "
+            + object
+            + ". To see what an operator must create for a group, run: tidings groups create --print",
         null);
   }
 

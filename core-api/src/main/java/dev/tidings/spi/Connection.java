@@ -29,6 +29,15 @@ public interface Connection extends AutoCloseable {
   /** Counts what a group has not finished. Empty if it has no queue. */
   Optional<GroupQueue.Status> status(Group group) throws BrokerException;
 
+  /** Looks at a group's own queue alone, cheaply. Empty if there is none. */
+  Optional<Depth> depth(Group group) throws BrokerException;
+
+  /** Whether a group was created as an ordered one. */
+  boolean isOrdered(Group group) throws BrokerException;
+
+  /** Gives the place of a channel's history, without asking the broker. */
+  Archive archive(Channel channel);
+
   /** Removes a group's queues, with whatever is in them. */
   void delete(Group group) throws BrokerException;
 

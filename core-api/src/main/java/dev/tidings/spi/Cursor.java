@@ -8,7 +8,9 @@ public interface Cursor extends AutoCloseable {
   List<Received> next(int most) throws BrokerException;
 
   /** Deletes these messages of the last page. The rest of it stays stored. */
-  void remove(List<Received> messages) throws BrokerException;
+  default void remove(List<Received> messages) throws BrokerException {
+    throw new UnsupportedOperationException("This cursor only reads");
+  }
 
   /** Ends the reading. Whatever was not removed stays stored. */
   @Override

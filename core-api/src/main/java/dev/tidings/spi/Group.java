@@ -41,6 +41,14 @@ public record Group(
     return prefix() + ".dead";
   }
 
+  /**
+   * Gives the name of the queue whose being there says that the group has the history still to
+   * read.
+   */
+  public String catchUpQueue() {
+    return prefix() + ".catch-up";
+  }
+
   @Override
   public String toString() {
     return "group " + name + " on " + channel.name();

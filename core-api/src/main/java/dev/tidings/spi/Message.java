@@ -19,4 +19,7 @@ public record Message(
     Map<String, @Nullable Object> headers,
     @Nullable String contentType,
     byte[] body,
-    @Nullable Object original) {}
+    @Nullable Object original) {
+  /** The header that every message to a single group has, and no other. */
+  public static final String COPY_HEADER = "tidings_attempts";
+}

@@ -2,6 +2,8 @@ package dev.tidings.internal.bus;
 
 import dev.tidings.GroupQueue;
 import dev.tidings.Health;
+import dev.tidings.History;
+import dev.tidings.Replay;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.TidingsException;
@@ -12,6 +14,8 @@ import dev.tidings.contracts.Json;
 import dev.tidings.internal.group.ManagedGroup;
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.history.Keeper;
+import dev.tidings.internal.history.ManagedHistory;
 import dev.tidings.internal.inventory.Presence;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Links;
@@ -23,6 +27,7 @@ import dev.tidings.internal.publish.PublishScope;
 import dev.tidings.internal.publish.PublisherProxy;
 import dev.tidings.internal.publish.Route;
 import dev.tidings.internal.receive.Inflow;
+import dev.tidings.internal.replay.Replayer;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.TopicTemplate;
@@ -56,8 +61,9 @@ final class Bus implements Tidings {
     this.settings = settings;
     this.contracts = contracts;
     this.links = links;
-    this.outflow = new Outflow(settings, links, threads);
-    this.inflow = new Inflow(settings, contracts, links, outflow, threads);
+    Keeper keeper = new Keeper(settings, links, threads);
+    this.outflow = new Outflow(settings, links, keeper, threads);
+    this.inflow = new Inflow(settings, contracts, links, keeper, outflow, threads);
   }
 
   void connect(boolean closeOnExit) {
@@ -69,9 +75,7 @@ final class Bus implements Tidings {
   }
 
   List<Team> plan(List<Object> subscribers, Mistakes mistakes) {
-    TeamReader reader = new TeamReader(settings, contracts, mistakes);
-    subscribers.forEach(subscriber -> reader.add(subscriber.getClass(), subscriber));
-    return reader.teams();
+    return TeamReader.read(subscribers, settings, contracts, mistakes);
   }
 
   Subscription start(List<Team> teams, Mistakes mistakes) {
@@ -123,6 +127,16 @@ final class Bus implements Tidings {
   @Override
   public GroupQueue group(String group, String channel) {
     return new ManagedGroup(group, channel, settings, contracts, links, outflow);
+  }
+
+  @Override
+  public Replay replay(String... patterns) {
+    return new Replayer(settings, contracts, links, outflow).select(patterns);
+  }
+
+  @Override
+  public History history(String channel) {
+    return new ManagedHistory(channel, settings, links);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.tidings.PublishOptions;
 import dev.tidings.Receipt;
 import dev.tidings.Subscription;
 import dev.tidings.Topic;
+import dev.tidings.internal.handler.Handler.Body;
 import dev.tidings.internal.handler.RetryPolicy;
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.payload.Mistakes;
@@ -79,7 +80,7 @@ final class BusTopic<T> implements Topic<T> {
         bus,
         topic,
         type,
-        where.isEmpty() ? filter : "(" + where + ") AND (" + filter + ")",
+        dev.tidings.internal.handler.Handler.both(where, filter),
         writing,
         reading);
   }
@@ -105,16 +106,7 @@ final class BusTopic<T> implements Topic<T> {
     var handler = payload == null
         ? null
         : dev.tidings.internal.handler.Handler.plan(
-            topic,
-            topic,
-            where,
-            payload,
-            retry,
-            (value, delivery) -> {
-              code.handle(type.cast(value), delivery);
-              return null;
-            },
-            mistakes);
+            topic, topic, where, payload, retry, Body.of(type, code), mistakes);
     mistakes.throwIfAny();
     return bus.start(List.of(Team.of(group, requireNonNull(handler), bus.settings)), mistakes);
   }

@@ -1,10 +1,7 @@
 package dev.tidings.internal.group;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidings.DeadLetter;
 import dev.tidings.DeadLetters;
-import dev.tidings.PublishException;
 import dev.tidings.Receipt;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.publish.Lane;
@@ -23,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -131,11 +127,7 @@ final class DeadLetterSelection implements DeadLetters {
         pace.awaitTurn();
         copies.add(lane.sendCopy(letter.redriven(), letter));
       }
-      try {
-        copies.forEach(CompletableFuture::join);
-      } catch (CompletionException e) {
-        throw (PublishException) requireNonNull(e.getCause());
-      }
+      Lane.awaitCopies(copies);
     });
   }
 
@@ -154,7 +146,7 @@ final class DeadLetterSelection implements DeadLetters {
     boolean exists = false;
     for (Link link : site.brokers()) {
       Optional<Cursor> opened =
-          site.ask(link, connection -> connection.deadLetters(site.group(), removing));
+          link.ask(site, connection -> connection.deadLetters(site.group(), removing));
       if (opened.isEmpty()) {
         continue;
       }
@@ -181,7 +173,7 @@ final class DeadLetterSelection implements DeadLetters {
           progress.accept(new Progress(read, selected));
         }
       } catch (BrokerException e) {
-        throw site.failure(link, e);
+        throw link.failure(site, e);
       }
     }
     if (!exists) {

@@ -57,6 +57,14 @@ public final class ManagedGroup implements GroupQueue {
   }
 
   @Override
+  public String definitions(boolean ordered, String... patterns) {
+    Group group = site.group(ordered, parse(patterns));
+    return site.brokers().stream()
+        .map(link -> link.definitions(group))
+        .collect(Collectors.joining("\n"));
+  }
+
+  @Override
   public void forget(String pattern) {
     String parsed = parse(pattern).iterator().next();
     if (status().isEmpty()) {
@@ -86,7 +94,7 @@ public final class ManagedGroup implements GroupQueue {
   @Override
   public Optional<Status> status() {
     return site.brokers().stream()
-        .flatMap(link -> site.ask(link, connection -> connection.status(site.group())).stream())
+        .flatMap(link -> link.ask(site, connection -> connection.status(site.group())).stream())
         .reduce((a, b) -> new Status(
             a.backlog() + b.backlog(),
             a.deadLetters() + b.deadLetters(),
@@ -118,7 +126,7 @@ public final class ManagedGroup implements GroupQueue {
 
   private void change(Change change) {
     for (Link link : site.brokers()) {
-      site.ask(link, connection -> {
+      link.ask(site, connection -> {
         change.make(connection);
         return change;
       });

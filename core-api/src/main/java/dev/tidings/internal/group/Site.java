@@ -2,13 +2,10 @@ package dev.tidings.internal.group;
 
 import dev.tidings.TidingsException;
 import dev.tidings.contracts.Contracts;
-import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.publish.Outflow;
-import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
-import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Group;
 import java.util.List;
 import java.util.Set;
@@ -38,21 +35,6 @@ record Site(
   /** Gives the brokers that the group consumes from: one, except while a channel moves. */
   List<Link> brokers() {
     return links.consuming(channel);
-  }
-
-  /** Asks a broker, and puts a refusal in the words that users see. */
-  <T> T ask(Link link, Link.Call<T> call) {
-    try {
-      return link.call(Deadline.in(settings.get(Setting.CONNECT_TIMEOUT)), call);
-    } catch (BrokerException e) {
-      throw failure(link, e);
-    }
-  }
-
-  TidingsException failure(Link link, BrokerException cause) {
-    return cause.isRefusal()
-        ? new TidingsException(this + ": " + cause.getMessage(), cause)
-        : link.unavailable(cause);
   }
 
   TidingsException missing() {

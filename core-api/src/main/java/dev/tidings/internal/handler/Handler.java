@@ -2,6 +2,7 @@ package dev.tidings.internal.handler;
 
 import dev.tidings.Delivery;
 import dev.tidings.Key;
+import dev.tidings.Topic;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.binding.Binding;
 import dev.tidings.internal.filter.Filter;
@@ -41,6 +42,14 @@ public record Handler(
     /** Runs it, and gives the {@link CompletionStage} that it returned, if it did. */
     @Nullable
     Object run(Object payload, Delivery delivery) throws Throwable;
+
+    /** Gives the body that calls a lambda. */
+    static <T> Body of(Class<T> type, Topic.DeliveryHandler<? super T> code) {
+      return (payload, delivery) -> {
+        code.handle(type.cast(payload), delivery);
+        return null;
+      };
+    }
   }
 
   /** Plans a handler, or notes why it cannot and gives null. */
@@ -61,6 +70,11 @@ public record Handler(
     return pattern == null
         ? null
         : new Handler(name, Trail.token(name), pattern, payload, where, filter, key, retry, body);
+  }
+
+  /** Gives the filter that accepts what both of these do. The first may be empty. */
+  public static String both(String first, String second) {
+    return first.isEmpty() ? second : "(" + first + ") AND (" + second + ")";
   }
 
   /** Whether it takes a message of this type. An untyped handler takes any. */

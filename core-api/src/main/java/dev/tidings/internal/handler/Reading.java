@@ -106,7 +106,9 @@ final class Reading {
     Filter filter = handler.filter();
     if (filter != null
         && !filter.matches(
-            tree != null ? tree : filter.readsPayload() ? jsonIfAny() : MissingNode.getInstance(),
+            tree != null
+                ? tree
+                : filter.readsPayload() ? envelope.content() : MissingNode.getInstance(),
             envelope)) {
       return;
     }
@@ -128,14 +130,6 @@ final class Reading {
     return name == null || version == null || !ContractId.isName(name)
         ? null
         : contracts.find(new ContractId(name, version)).orElse(null);
-  }
-
-  private JsonNode jsonIfAny() {
-    try {
-      return envelope.json();
-    } catch (Unreadable plainText) {
-      return MissingNode.getInstance();
-    }
   }
 
   /** Gives the payload as a valid instance of a reader's schema. */
@@ -222,7 +216,7 @@ final class Reading {
     return handlers.stream()
         .filter(handler -> !handler.key().isEmpty())
         .findFirst()
-        .map(handler -> keyOf(handler, jsonIfAny()))
+        .map(handler -> keyOf(handler, envelope.content()))
         .orElse(String.valueOf(envelope.topic()));
   }
 

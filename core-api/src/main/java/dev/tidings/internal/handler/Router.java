@@ -39,7 +39,11 @@ public final class Router {
     Trail trail = envelope.trail();
     List<Handler> matching = topic == null ? handlers : matching(topic);
     if (matching.isEmpty()) {
-      return trail.isCopy() || owed.test(requireNonNull(topic))
+      // A replay may well cover more topics than the group ever wanted.
+      boolean wanted = trail.isCopy()
+          ? !trail.isReplay() || trail.handler() != null
+          : owed.test(requireNonNull(topic));
+      return wanted
           ? unclaimed(
               envelope,
               "the group is owed the topic " + topic

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the group's name, or what to call a broadcast
  * @param broadcast whether it is a broadcast
  * @param ordered whether it keeps order per key
+ * @param fromHistory whether it starts from history if it is new
  * @param concurrency how many messages it handles at once
  * @param handlers its handlers, on any number of channels
  * @param delays the retry delays of a message that reaches no handler
@@ -32,6 +33,7 @@ public record Team(
     String name,
     boolean broadcast,
     boolean ordered,
+    boolean fromHistory,
     int concurrency,
     List<Handler> handlers,
     List<Duration> delays,
@@ -51,6 +53,7 @@ public record Team(
         group == null ? handler.name() : group,
         group == null,
         false,
+        group != null && settings.find(Setting.GROUP_FROM_HISTORY, group).orElse(false),
         concurrency,
         List.of(handler),
         handler.retry().delays(),

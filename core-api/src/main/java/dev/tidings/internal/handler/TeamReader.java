@@ -43,6 +43,14 @@ public final class TeamReader {
     this.mistakes = mistakes;
   }
 
+  /** Gives the teams of these subscribers. */
+  public static List<Team> read(
+      List<Object> subscribers, Settings settings, Contracts contracts, Mistakes mistakes) {
+    TeamReader reader = new TeamReader(settings, contracts, mistakes);
+    subscribers.forEach(subscriber -> reader.add(subscriber.getClass(), subscriber));
+    return reader.teams();
+  }
+
   /** Whether a class is one that {@link #add} takes, and can have instances. */
   public static boolean concerns(Class<?> type) {
     return !Modifier.isAbstract(type.getModifiers())
@@ -103,6 +111,7 @@ public final class TeamReader {
           nameOf(member.type()),
           true,
           false,
+          false,
           concurrency,
           member.handlers(),
           List.of(),
@@ -131,8 +140,18 @@ public final class TeamReader {
         .orElse(ordered ? ORDERED_CONCURRENCY : 1);
     List<Handler> handlers =
         members.stream().flatMap(member -> member.handlers().stream()).toList();
+    boolean fromHistory = settings
+        .find(Setting.GROUP_FROM_HISTORY, group)
+        .orElse(members.stream().anyMatch(member -> member.annotation().fromHistory()));
     Team team = new Team(
-        group, false, ordered, concurrency, handlers, settings.retryDelays(group), upcasters);
+        group,
+        false,
+        ordered,
+        fromHistory,
+        concurrency,
+        handlers,
+        settings.retryDelays(group),
+        upcasters);
     team.check(settings, here);
     return team;
   }
@@ -145,6 +164,10 @@ public final class TeamReader {
     } else if (subscriber.ordered()) {
       here.add(
           "ordered = true needs a group; a broadcast with a concurrency of 1 is in order already");
+    }
+    if (subscriber.broadcast() && subscriber.fromHistory()) {
+      here.add(
+          "fromHistory = true needs a group; a broadcast can listen, and then call bus.replay");
     }
     if (subscriber.concurrency() < 0 || subscriber.concurrency() > Setting.MAX_CONCURRENCY) {
       here.add("concurrency must be from 1 to " + Setting.MAX_CONCURRENCY + ", not "

@@ -2,6 +2,7 @@ package dev.tidings.internal.link;
 
 import dev.tidings.BrokerUnavailableException;
 import dev.tidings.Health;
+import dev.tidings.TidingsException;
 import dev.tidings.spi.Broker;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
@@ -35,7 +36,8 @@ public final class Link {
   private final String name;
   private final Endpoint endpoint;
   private final Broker broker;
-  private final Set<Group> groups = new CopyOnWriteArraySet<>();
+  private final Duration patience;
+  private final Set<Declaration> declarations = new CopyOnWriteArraySet<>();
   private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
   private final Thread thread = Threads.named("tidings-link").newThread(this::run);
 
@@ -49,7 +51,14 @@ public final class Link {
     T with(Connection connection) throws BrokerException;
   }
 
-  Link(String name, Endpoint endpoint, Broker broker) {
+  /** Something to declare on every connection. */
+  public interface Declaration {
+    /** Declares it. */
+    void declare(Connection connection) throws BrokerException;
+  }
+
+  Link(String name, Endpoint endpoint, Broker broker, Duration patience) {
+    this.patience = patience;
     this.name = name;
     this.endpoint = endpoint;
     this.broker = broker;
@@ -79,14 +88,14 @@ public final class Link {
     watchers.remove(watcher);
   }
 
-  /** Has a group declared on each new connection before anything is sent on it. */
-  public void keepDeclared(Group group) {
-    groups.add(group);
+  /** Has something declared on each new connection before anything is sent on it. */
+  public void keepDeclared(Declaration declaration) {
+    declarations.add(declaration);
   }
 
   /** Undoes {@link #keepDeclared}. */
-  public void stopDeclaring(Group group) {
-    groups.remove(group);
+  public void stopDeclaring(Declaration declaration) {
+    declarations.remove(declaration);
   }
 
   /**
@@ -113,6 +122,30 @@ public final class Link {
         pause(backoff.next());
       }
     }
+  }
+
+  /**
+   * Like {@link #call}, for up to {@code connect.timeout}, with a refusal in the words that users
+   * see.
+   */
+  public <T> T ask(Object subject, Call<T> call) {
+    try {
+      return call(Deadline.in(patience), call);
+    } catch (BrokerException e) {
+      throw failure(subject, e);
+    }
+  }
+
+  /** Puts a refusal or an outage in the words that users see. */
+  public TidingsException failure(Object subject, BrokerException cause) {
+    return cause.isRefusal()
+        ? new TidingsException(subject + ": " + cause.getMessage(), cause)
+        : unavailable(cause);
+  }
+
+  /** Gives what an operator must create for a group on this broker. */
+  public String definitions(Group group) {
+    return broker.definitions(group);
   }
 
   synchronized Connection await(Deadline deadline) {
@@ -185,15 +218,15 @@ public final class Link {
   }
 
   private void declareGroups(Connection opened) throws BrokerException {
-    for (Group group : groups) {
+    for (Declaration declaration : declarations) {
       try {
-        opened.declare(group);
+        declaration.declare(opened);
       } catch (BrokerException e) {
         if (!e.isRefusal()) {
           throw e;
         }
         // Its subscription keeps trying, and shows as down. The other groups need not wait for it.
-        LOG.error("Cannot declare {}: {}", group, e.getMessage());
+        LOG.error("Cannot declare {}: {}", declaration, e.getMessage());
       }
     }
   }

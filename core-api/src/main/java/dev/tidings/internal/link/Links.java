@@ -47,7 +47,10 @@ public final class Links implements AutoCloseable {
       Adapter adapter = adapters.get(scheme);
       if (adapter != null) {
         try {
-          byName.put(name, new Link(name, endpoint, adapter.open(endpoint)));
+          byName.put(
+              name,
+              new Link(
+                  name, endpoint, adapter.open(endpoint), settings.get(Setting.CONNECT_TIMEOUT)));
         } catch (BrokerException e) {
           problems.add(place + e.getMessage());
         }

@@ -57,6 +57,7 @@ public final class Lane {
 
   private final Link link;
   private final Target target;
+  private final Link.Declaration before;
   private final Threads threads;
   private final Duration timeout;
   private final Backoff backoff = new Backoff();
@@ -95,7 +96,8 @@ public final class Lane {
     }
   }
 
-  Lane(Link link, Target target, Threads threads, Duration timeout) {
+  Lane(Link link, Target target, Link.Declaration before, Threads threads, Duration timeout) {
+    this.before = before;
     this.link = link;
     this.target = target;
     this.threads = threads;
@@ -103,13 +105,22 @@ public final class Lane {
   }
 
   /**
-   * Sends a copy of a received message without waiting for room, since the window that it came
-   * through bounds those.
+   * Sends a copy of a stored message without waiting for room, since whatever it came through
+   * bounds those.
    */
   public CompletableFuture<Receipt> sendCopy(Message copy, Metadata of) {
     Receipt receipt =
         new Receipt(of.id(), requireNonNullElse(of.topic(), "its group"), Instant.now());
     return submit(copy, receipt, deadline(), false).outcome;
+  }
+
+  /** Waits for copies, and throws the first {@link PublishException}. */
+  public static void awaitCopies(List<CompletableFuture<Receipt>> copies) {
+    try {
+      copies.forEach(CompletableFuture::join);
+    } catch (CompletionException e) {
+      throw (PublishException) requireNonNull(e.getCause());
+    }
   }
 
   Deadline deadline() {
@@ -316,6 +327,7 @@ public final class Lane {
       }
     } else if (connection != null) {
       try {
+        before.declare(connection);
         line = new Line(connection);
         trouble = null;
       } catch (BrokerException e) {

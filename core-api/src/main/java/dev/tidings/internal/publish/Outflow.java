@@ -1,6 +1,7 @@
 package dev.tidings.internal.publish;
 
 import dev.tidings.Receipt;
+import dev.tidings.internal.history.Keeper;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
@@ -31,13 +32,15 @@ public final class Outflow {
 
   private final Settings settings;
   private final Links links;
+  private final Keeper keeper;
   private final Threads threads;
   private final Callbacks callbacks;
   private final Map<Destination, Lane> lanes = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
   /** Makes one, and starts its clock. */
-  public Outflow(Settings settings, Links links, Threads threads) {
+  public Outflow(Settings settings, Links links, Keeper keeper, Threads threads) {
+    this.keeper = keeper;
     this.settings = settings;
     this.links = links;
     this.threads = threads;
@@ -64,7 +67,12 @@ public final class Outflow {
   /** Gives the lane to a target. */
   public Lane lane(Link link, Target target) {
     Lane lane = lanes.computeIfAbsent(new Destination(link, target), destination -> {
-      Lane made = new Lane(link, target, threads, settings.get(Setting.PUBLISH_TIMEOUT));
+      Link.Declaration history = connection -> {
+        if (target instanceof Target.Everyone everyone) {
+          keeper.declare(link, connection, everyone.channel());
+        }
+      };
+      Lane made = new Lane(link, target, history, threads, settings.get(Setting.PUBLISH_TIMEOUT));
       link.watch(made::wake);
       return made;
     });

@@ -1,17 +1,17 @@
 package dev.tidings.internal.receive;
 
 import dev.tidings.Health;
-import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.link.Backoff;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
-import dev.tidings.spi.Group;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,13 +28,13 @@ import org.slf4j.LoggerFactory;
 final class Feed implements Tap.Owner {
   private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
 
-  private final Team team;
-  private final Group group;
+  private final Source source;
   private final Link link;
   private final Threads threads;
   private final Window window;
   private final Pipeline pipeline;
-  private final Dispatcher dispatcher;
+  private final Consumer<Job> dispatcher;
+  private final Runnable onRelease;
   private final Runnable onGap;
   private final Runnable watcher = this::linkChanged;
   private final Backoff backoff = new Backoff();
@@ -43,38 +43,36 @@ final class Feed implements Tap.Owner {
   private @Nullable Tap current;
   private @Nullable BrokerException trouble;
   private boolean wanted;
+  private boolean held;
   private boolean opening;
   private boolean overlap;
   private boolean started;
 
   Feed(
-      Team team,
-      Group group,
-      Link link,
+      Source source,
       Threads threads,
       Pipeline pipeline,
-      Dispatcher dispatcher,
+      Consumer<Job> dispatcher,
+      Runnable onRelease,
       Runnable onGap) {
-    this.team = team;
-    this.group = group;
-    this.link = link;
+    this.source = source;
+    this.link = source.link;
     this.threads = threads;
-    this.window = new Window(team);
+    this.window = Window.of(source.team);
     this.pipeline = pipeline;
     this.dispatcher = dispatcher;
+    this.onRelease = onRelease;
     this.onGap = onGap;
   }
 
-  /** Declares the group, now and on every later connection. */
+  /** Declares what it reads, now and on every later connection. */
   void declare(Deadline deadline) throws BrokerException {
     link.watch(watcher);
-    if (!team.broadcast()) {
-      link.keepDeclared(group);
-      link.call(deadline, connection -> {
-        connection.declare(group);
-        return group;
-      });
-    }
+    link.keepDeclared(source);
+    link.call(deadline, connection -> {
+      source.declare(connection);
+      return source;
+    });
   }
 
   synchronized void resume() {
@@ -82,10 +80,11 @@ final class Feed implements Tap.Owner {
     nudge();
   }
 
-  /** Waits until it is receiving. */
+  /** Waits until it is receiving, or is held back on purpose. */
   synchronized void awaitStart(Deadline deadline) throws BrokerException {
-    deadline.await(this, () -> started || !wanted || (trouble != null && trouble.isRefusal()));
-    if (!started && wanted) {
+    deadline.await(
+        this, () -> started || held || !wanted || (trouble != null && trouble.isRefusal()));
+    if (!started && !held && wanted) {
       if (trouble != null && trouble.isRefusal()) {
         throw trouble;
       }
@@ -95,9 +94,25 @@ final class Feed implements Tap.Owner {
 
   /** Starts no further handler, and gives back what waits. Does not block. */
   void pause() {
+    shut(() -> wanted = false);
+  }
+
+  /** Like pausing and resuming, for a {@link Handover} rather than the user. */
+  void hold(boolean hold) {
+    if (hold) {
+      shut(() -> held = true);
+      return;
+    }
+    synchronized (this) {
+      held = false;
+      nudge();
+    }
+  }
+
+  private void shut(Runnable reason) {
     List<Tap> open;
     synchronized (this) {
-      wanted = false;
+      reason.run();
       current = null;
       overlap = false;
       open = List.copyOf(taps);
@@ -106,89 +121,94 @@ final class Feed implements Tap.Owner {
     open.forEach(tap -> tap.retire(true));
   }
 
+  boolean isIdleFor(Duration time) {
+    return openTaps().stream().allMatch(tap -> tap.isIdleFor(time));
+  }
+
+  private synchronized List<Tap> openTaps() {
+    return List.copyOf(taps);
+  }
+
   /** Waits for a paused feed's handlers and acknowledgements, then ends whatever is left. */
   void close(Deadline deadline) {
     link.unwatch(watcher);
-    link.stopDeclaring(group);
-    List<Tap> stuck;
+    link.stopDeclaring(source);
     synchronized (this) {
-      deadline.await(this, taps::isEmpty);
-      stuck = List.copyOf(taps);
+      if (deadline.await(this, taps::isEmpty)) {
+        return;
+      }
     }
-    if (!stuck.isEmpty()) {
-      LOG.warn(
-          "Closing {} before it has drained; what is unfinished will be delivered again", this);
-      stuck.forEach(tap -> tap.kill(null));
-    }
+    LOG.warn("Closing {} before it has drained; what is unfinished will be delivered again", this);
+    openTaps().forEach(tap -> tap.kill(null));
   }
 
   private void linkChanged() {
-    List<Tap> stale;
-    synchronized (this) {
-      stale =
-          taps.stream().filter(tap -> !tap.connection.equals(link.connection())).toList();
-      nudge();
+    for (Tap tap : openTaps()) {
+      if (!tap.connection.equals(link.connection())) {
+        tap.kill(BrokerException.unreachable("the connection was lost", null));
+      }
     }
-    stale.forEach(tap -> tap.kill(BrokerException.unreachable("the connection was lost", null)));
+    nudge();
   }
 
   private synchronized void nudge() {
     Connection connection = link.connection();
     if (wanted
+        && !held
         && !opening
         && current == null
         && connection != null
         && (overlap || taps.isEmpty())) {
-      Tap tap = new Tap(this, connection, window, threads);
+      Tap tap = new Tap(this, connection, threads);
       boolean declare = trouble != null;
+      boolean gap = started && source.team.broadcast();
       current = tap;
       taps.add(tap);
       opening = true;
       overlap = false;
-      threads.execute(() -> open(tap, declare));
+      threads.execute(() -> open(tap, declare, gap));
     }
   }
 
-  private void open(Tap tap, boolean declare) {
-    boolean gap = false;
+  private void open(Tap tap, boolean declare, boolean gap) {
     try {
-      synchronized (this) {
-        gap = started && team.broadcast();
-      }
       if (gap) {
         pipeline.noteGap();
       }
-      if (declare && !team.broadcast()) {
-        tap.connection.declare(group);
+      if (declare) {
+        source.declare(tap.connection);
       }
-      tap.attach(
-          team.broadcast()
-              ? tap.connection.listen(group.channel(), group.patterns(), tap.size(), tap)
-              : tap.connection.receive(group, tap.size(), tap));
+      if (source.isBehind(tap.connection)) {
+        tap.useWindow(Window.forHistory(source.team));
+        tap.attach(source.openHistory(tap, () -> replace(tap, false)));
+      } else {
+        tap.useWindow(window);
+        tap.attach(source.open(tap));
+      }
     } catch (BrokerException e) {
       tap.kill(e);
     } catch (RuntimeException e) {
       tap.kill(BrokerException.unreachable(e.toString(), e));
     }
-    synchronized (this) {
-      opening = false;
-      started |= tap.opened();
-      if (!tap.isClosed()) {
-        if (trouble != null) {
-          LOG.info("Receiving again for {}", this);
-        }
-        trouble = null;
-      }
-      notifyAll();
-      if (trouble == null) {
-        nudge();
-      } else {
-        threads.after(backoff.next(), this::nudge);
-      }
-    }
+    opened(tap);
     if (gap && tap.opened()) {
       LOG.warn("Messages may have been missed by {}", this);
       onGap.run();
+    }
+  }
+
+  private synchronized void opened(Tap tap) {
+    opening = false;
+    started |= tap.opened();
+    if (!tap.isClosed() && trouble != null) {
+      LOG.info("Receiving again for {}", this);
+      trouble = null;
+    }
+    notifyAll();
+    if (trouble == null) {
+      nudge();
+    } else {
+      threads.after(backoff.next(), this::nudge);
     }
   }
 
@@ -198,7 +218,7 @@ final class Feed implements Tap.Owner {
       // Needs no worker, since they may all be stuck in this very message.
       pipeline.parkUnread(job);
     } else {
-      dispatcher.dispatch(job, pipeline);
+      dispatcher.accept(job);
     }
   }
 
@@ -207,7 +227,7 @@ final class Feed implements Tap.Owner {
     synchronized (this) {
       if (tap.equals(current)) {
         current = null;
-        overlap = !shrink && !team.ordered() && team.concurrency() > 1;
+        overlap = !shrink && !source.team.ordered() && source.team.concurrency() > 1;
       }
     }
     tap.retire(shrink);
@@ -216,7 +236,7 @@ final class Feed implements Tap.Owner {
 
   @Override
   public void released() {
-    dispatcher.purge();
+    onRelease.run();
   }
 
   @Override
@@ -227,14 +247,13 @@ final class Feed implements Tap.Owner {
       current = null;
     }
     if (cause == null) {
-      backoff.reset();
       nudge();
       return;
     }
     boolean news = trouble == null || !trouble.getMessage().equals(cause.getMessage());
     if (wanted && news && tap.connection.equals(link.connection())) {
       LOG.error(
-          "The broker ended the subscription of {}, and it will be opened again: {}",
+          "The subscription of {} was ended, and will be opened again: {}",
           this,
           cause.getMessage());
     }
@@ -252,16 +271,18 @@ final class Feed implements Tap.Owner {
     if (!wanted) {
       return new Health.Part(toString(), Health.State.PAUSED, "paused");
     }
-    if (link.connection() == null || trouble != null || !started) {
+    if (link.connection() == null || (!held && (trouble != null || !started))) {
       return new Health.Part(
           toString(), Health.State.DOWN, trouble != null ? trouble.getMessage() : "not connected");
     }
-    return new Health.Part(toString(), Health.State.UP, "receiving from broker " + link);
+    return new Health.Part(
+        toString(),
+        Health.State.UP,
+        (held ? "waiting for its turn on broker " : "receiving from broker ") + link);
   }
 
   @Override
   public String toString() {
-    return (team.broadcast() ? "broadcast " : "group ") + team.name() + " on "
-        + group.channel().name();
+    return source.toString();
   }
 }

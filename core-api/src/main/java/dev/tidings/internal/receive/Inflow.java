@@ -5,6 +5,7 @@ import dev.tidings.Subscription;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.handler.Router;
 import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.history.Keeper;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
@@ -16,18 +17,21 @@ import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.wire.EnvelopeReader;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Group;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Consumer;
 
 /** Everything that one bus is receiving. */
 public final class Inflow {
   private final Settings settings;
   private final Contracts contracts;
   private final Links links;
+  private final Keeper keeper;
   private final Outflow outflow;
   private final Threads threads;
 
@@ -41,7 +45,13 @@ public final class Inflow {
 
   /** Makes one that receives nothing yet. */
   public Inflow(
-      Settings settings, Contracts contracts, Links links, Outflow outflow, Threads threads) {
+      Settings settings,
+      Contracts contracts,
+      Links links,
+      Keeper keeper,
+      Outflow outflow,
+      Threads threads) {
+    this.keeper = keeper;
     this.settings = settings;
     this.contracts = contracts;
     this.links = links;
@@ -116,12 +126,28 @@ public final class Inflow {
       Group group = team.on(channel, settings);
       EnvelopeReader reader = new EnvelopeReader(channel, contracts, settings);
       Router router = new Router(team, channel, contracts);
-      for (Link link : links.consuming(channel)) {
+      List<Link> brokers = links.consuming(channel);
+      Handover handover = new Handover(group, brokers, threads);
+      List<Feed> feeds = new ArrayList<>();
+      for (Link link : brokers) {
         Parking parking = new Parking(group, link, outflow, threads);
         Pipeline pipeline =
             new Pipeline(team, reader, router, new Owed(group), parking, subscription.counters);
-        subscription.feeds.add(
-            new Feed(team, group, link, threads, pipeline, dispatcher, subscription::gap));
+        boolean fromHistory = team.fromHistory() && link.equals(links.publishing(channel));
+        Source source = new Source(team, group, link, keeper, fromHistory, pipeline, threads);
+        Consumer<Job> dispatch = job -> dispatcher.dispatch(job, pipeline);
+        feeds.add(new Feed(
+            source,
+            threads,
+            pipeline,
+            team.ordered() ? handover.gate(link).andThen(dispatch) : dispatch,
+            dispatcher::purge,
+            subscription::gap));
+      }
+      subscription.feeds.addAll(feeds);
+      if (team.ordered() && brokers.size() > 1) {
+        handover.manage(feeds);
+        threads.execute(() -> handover.tend(subscription.ended()));
       }
     }
   }

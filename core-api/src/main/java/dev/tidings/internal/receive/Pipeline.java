@@ -2,6 +2,7 @@ package dev.tidings.internal.receive;
 
 import dev.tidings.Delivery;
 import dev.tidings.Metadata;
+import dev.tidings.internal.handler.Arrival;
 import dev.tidings.internal.handler.Failure;
 import dev.tidings.internal.handler.Handler;
 import dev.tidings.internal.handler.Plan;
@@ -14,12 +15,12 @@ import dev.tidings.internal.wire.EnvelopeReader;
 import dev.tidings.internal.wire.Trail;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Message;
+import dev.tidings.spi.Received;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ final class Pipeline {
   private final Owed owed;
   private final Parking parking;
   private final Counters counters;
+  private final Seam seam = new Seam();
 
   /** The tokens of the broadcast handlers that have not been told of the last gap. */
   private final Set<String> untold = ConcurrentHashMap.newKeySet();
@@ -73,12 +75,22 @@ final class Pipeline {
     String brokerId = job.received.brokerId();
     try {
       Envelope envelope = reader.read(message, brokerId);
+      if (!envelope.trail().isCopy() && seam.wasInHistory(envelope.id())) {
+        return new Prepared(envelope, Plan.NOT_OURS);
+      }
       return new Prepared(
           envelope, router.route(envelope, topic -> !team.broadcast() && owed.test(topic, job)));
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       return new Prepared(
           reader.readHeaders(message, brokerId), Plan.failed(Failure.unreadable(e)));
     }
+  }
+
+  /** Gives a message from history in the form in which the group handles it. */
+  Message fromHistory(Received stored) {
+    Envelope envelope = reader.read(stored.message(), stored.brokerId());
+    seam.readFromHistory(envelope.id());
+    return Trail.replayed(envelope);
   }
 
   /** Parks a message that the broker has handed out too often. */
@@ -112,7 +124,11 @@ final class Pipeline {
       CompletableFuture<?> outcome = call(
           call,
           new Arrival(
-              prepared.envelope(), job.received.deliveries() > 1, call.validated(), afterGap));
+              prepared.envelope(),
+              call,
+              job.received.deliveries() > 1,
+              afterGap,
+              prepared.envelope().trail().isReplay()));
       if (outcome == null) {
         counters.handled.increment();
       } else {
@@ -136,9 +152,7 @@ final class Pipeline {
   private static @Nullable CompletableFuture<?> call(Plan.Call call, Delivery delivery) {
     PublishScope scope = PublishScope.open();
     try {
-      if (call.handler().body().run(call.payload(), delivery) instanceof CompletionStage<?> stage) {
-        stage.toCompletableFuture().get();
-      }
+      call.run(delivery);
       return scope.close();
     } catch (Throwable error) {
       var unused = scope.close();

@@ -1,5 +1,7 @@
 package dev.tidings.internal.receive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidings.internal.link.Threads;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
@@ -52,13 +54,14 @@ final class Tap implements Receiver.Listener {
   final Connection connection;
 
   private final Owner owner;
-  private final Window window;
   private final Threads threads;
-  private final int size;
   private final Acks acks = new Acks();
   private final Object ackOrder = new Object();
   private final CompletableFuture<Receiver> receiver = new CompletableFuture<>();
 
+  private volatile @Nullable Window window;
+  private volatile int size;
+  private volatile long lastBusy = System.nanoTime();
   private volatile State state = State.FLOWING;
   private boolean accepting = true;
   private boolean releasing;
@@ -66,12 +69,20 @@ final class Tap implements Receiver.Listener {
   private int active;
   private long bytes;
 
-  Tap(Owner owner, Connection connection, Window window, Threads threads) {
+  Tap(Owner owner, Connection connection, Threads threads) {
     this.owner = owner;
     this.connection = connection;
-    this.window = window;
     this.threads = threads;
-    this.size = window.size();
+  }
+
+  /** Fixes the window, before any message can come. */
+  void useWindow(Window chosen) {
+    window = chosen;
+    size = chosen.size();
+  }
+
+  synchronized boolean isIdleFor(Duration time) {
+    return active == 0 && System.nanoTime() - lastBusy > time.toNanos();
   }
 
   int size() {
@@ -99,7 +110,7 @@ final class Tap implements Receiver.Listener {
 
   @Override
   public void onMessage(Received message) {
-    int wanted = window.arrived(message);
+    int wanted = requireNonNull(window).arrived(message);
     Job job = new Job(this, message);
     boolean accepted;
     synchronized (this) {
@@ -109,6 +120,7 @@ final class Tap implements Receiver.Listener {
       if (accepted) {
         acks.arrived(job);
         active++;
+        lastBusy = job.arrived;
         bytes += job.weight;
       }
     }
@@ -168,7 +180,7 @@ final class Tap implements Receiver.Listener {
 
   /** Finishes a job, whose acknowledgement follows with the next run. */
   void settle(Job job) {
-    int wanted = window.handled(job);
+    int wanted = requireNonNull(window).handled(job);
     if (wanted != size && state == State.FLOWING) {
       owner.replace(this, wanted < size);
     }

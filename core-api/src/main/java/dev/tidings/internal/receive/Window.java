@@ -28,6 +28,7 @@ final class Window {
   private static final Duration CAUTION = Duration.ofSeconds(3);
 
   private final Team team;
+  private final boolean adapts;
   private final int base;
   private int size;
   private Deadline cautious = Deadline.in(Duration.ZERO);
@@ -36,17 +37,25 @@ final class Window {
   private long nanos;
   private long bytes;
 
-  Window(Team team) {
+  private Window(Team team, boolean adapts) {
     this.team = team;
-    // Changing the window takes a new consumer, which would cost a broadcast its queue and an
-    // ordered group its turn.
+    this.adapts = adapts;
     this.base =
-        adapts() ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512);
-    this.size = adapts() ? 1 : base;
+        adapts ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512);
+    this.size = adapts ? 1 : base;
   }
 
-  private boolean adapts() {
-    return !team.broadcast() && !team.ordered();
+  /**
+   * Changing the window takes a new consumer, which would cost a broadcast its queue and an ordered
+   * group its turn.
+   */
+  static Window of(Team team) {
+    return new Window(team, !team.broadcast() && !team.ordered());
+  }
+
+  /** Gives one that never changes, since a new tap would read the history from its start. */
+  static Window forHistory(Team team) {
+    return new Window(team, false);
   }
 
   /**
@@ -67,7 +76,7 @@ final class Window {
 
   /** Learns that what was held went back to the broker uncleanly. */
   synchronized void lost() {
-    if (adapts()) {
+    if (adapts) {
       size = 1;
     }
   }
@@ -79,7 +88,7 @@ final class Window {
       isolating = true;
       cautious = Deadline.in(CAUTION);
     } else if (size == 1
-        && (!isolating || (cautious.passed() && (adapts() || message.deliveries() == 1)))) {
+        && (!isolating || (cautious.passed() && (adapts || message.deliveries() == 1)))) {
       size = base;
       isolating = false;
     }
@@ -88,7 +97,7 @@ final class Window {
 
   /** Learns how long a message took, and gives the size that is right now. */
   synchronized int handled(Job job) {
-    if (!adapts() || isolating) {
+    if (!adapts || isolating) {
       return size;
     }
     samples++;

@@ -59,6 +59,17 @@ public final class Durations {
     return delays;
   }
 
+  /** Gives back a retention that both brokers can keep to. */
+  public static Duration checkRetention(Duration retention) {
+    if (retention.getSeconds() < 1
+        || retention.getNano() != 0
+        || retention.compareTo(LONGEST) > 0) {
+      throw new IllegalArgumentException(
+          "a history is kept for whole seconds, from 1s to 100 years");
+    }
+    return retention;
+  }
+
   /** Writes a duration in the largest unit that fits it exactly. */
   public static String format(Duration duration) {
     long millis = duration.toMillis();

@@ -65,6 +65,8 @@ public record Setting<T>(
   static final Setting<Boolean> CHANNEL_DECLARE = add("channels.*.declare", Setting::bool, null);
   static final Setting<Boolean> CHANNEL_JMS_TEXT =
       add("channels.*.jms-text", Setting::bool, "false");
+  public static final Setting<Duration> CHANNEL_HISTORY =
+      add("channels.*.history", text -> Durations.checkRetention(Durations.parse(text)), null);
   public static final Setting<ContractId> CHANNEL_CONTRACT =
       add("channels.*.contract", ContractId::parse, null);
   public static final Setting<String> CHANNEL_PUBLISH_TO =
@@ -76,6 +78,8 @@ public record Setting<T>(
       add("groups.*.concurrency", Setting::concurrency, null);
   public static final Setting<List<Duration>> GROUP_RETRY_DELAYS =
       add("groups.*.retry.delays", Durations::parseDelays, null);
+  public static final Setting<Boolean> GROUP_FROM_HISTORY =
+      add("groups.*.from-history", Setting::bool, null);
   public static final Setting<String> GROUP_QUEUE = add("groups.*.queue", text -> text, null);
 
   /** Gives every setting. */

@@ -16,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** A received message, understood. It belongs to one thread at a time. */
 public final class Envelope implements Metadata, Filter.Metadata {
@@ -72,6 +73,15 @@ public final class Envelope implements Metadata, Filter.Metadata {
   /** Gives the payload as JSON, parsed once, or throws {@link Unreadable}. */
   public JsonNode json() {
     return event.body().json();
+  }
+
+  /** Gives what a filter looks into: the JSON, or nothing if it is not JSON. */
+  public JsonNode content() {
+    try {
+      return json();
+    } catch (Unreadable notJson) {
+      return MissingNode.getInstance();
+    }
   }
 
   /** Gives the payload as text, or throws {@link Unreadable}. */

@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
  * their size or content.
  */
 public final class Trail {
-  /** On every copy, and only on copies. */
-  private static final String ATTEMPTS = "tidings_attempts";
+  private static final String ATTEMPTS = Message.COPY_HEADER;
 
   private static final String DONE = "tidings_done";
   private static final String HANDLER = "tidings_handler";
@@ -34,9 +33,10 @@ public final class Trail {
   private static final String FAILED_AT = "tidings_failed_at";
   private static final String ID = "tidings_id";
   private static final String ROUTING_KEY = "tidings_routing_key";
+  private static final String REPLAY = "tidings_replay";
   private static final String SPILLED = "tidings_spilled";
-  private static final Set<String> MARKS =
-      Set.of(ATTEMPTS, DONE, HANDLER, CAUSE, REASON, STACK, FAILED_AT, ID, ROUTING_KEY, SPILLED);
+  private static final Set<String> MARKS = Set.of(
+      ATTEMPTS, DONE, HANDLER, CAUSE, REASON, STACK, FAILED_AT, ID, ROUTING_KEY, REPLAY, SPILLED);
 
   private static final int SHORT = 500;
   private static final int LONG = 3000;
@@ -70,9 +70,14 @@ public final class Trail {
     return String.format(Locale.ROOT, "%08x", sum.getValue());
   }
 
-  /** Whether Tidings sent this to one group, which is therefore owed it. */
+  /** Whether Tidings sent this to one group alone. */
   public boolean isCopy() {
     return !headers.isEmpty();
+  }
+
+  /** Whether this came from history. */
+  public boolean isReplay() {
+    return headers.containsKey(REPLAY);
   }
 
   /** Gives the number of attempts that have failed. */
@@ -172,6 +177,13 @@ public final class Trail {
     return copy(envelope, marks(envelope, 0, null, List.of()));
   }
 
+  /** Gives the copy of a message from history that goes to one group. */
+  public static Message replayed(Envelope envelope) {
+    Map<String, String> marks = marks(envelope, 0, null, List.of());
+    marks.put(REPLAY, "true");
+    return copy(envelope, marks);
+  }
+
   private static Map<String, String> marks(
       Envelope envelope, int attempts, @Nullable String handler, Collection<String> others) {
     Trail before = envelope.trail();
@@ -180,6 +192,9 @@ public final class Trail {
     marks.put(ID, cut(envelope.id(), SHORT));
     if (!envelope.message().routingKey().isEmpty()) {
       marks.put(ROUTING_KEY, cut(envelope.message().routingKey(), SHORT));
+    }
+    if (before.isReplay()) {
+      marks.put(REPLAY, "true");
     }
     String waitingFor = handler != null ? handler : before.handler();
     if (waitingFor != null) {

@@ -1,20 +1,24 @@
-package dev.tidings.internal.receive;
+package dev.tidings.internal.handler;
 
 import dev.tidings.Delivery;
 import dev.tidings.internal.wire.Envelope;
 import dev.tidings.internal.wire.EnvelopeView;
 
 /** The {@link Delivery} that a handler gets. */
-final class Arrival extends EnvelopeView implements Delivery {
-  private final boolean redelivered;
+public final class Arrival extends EnvelopeView implements Delivery {
   private final boolean validated;
+  private final boolean redelivered;
   private final boolean afterGap;
+  private final boolean replay;
 
-  Arrival(Envelope envelope, boolean redelivered, boolean validated, boolean afterGap) {
+  /** Makes the one for a call. */
+  public Arrival(
+      Envelope envelope, Plan.Call call, boolean redelivered, boolean afterGap, boolean replay) {
     super(envelope);
+    this.validated = call.validated();
     this.redelivered = redelivered;
-    this.validated = validated;
     this.afterGap = afterGap;
+    this.replay = replay;
   }
 
   @Override
@@ -35,5 +39,10 @@ final class Arrival extends EnvelopeView implements Delivery {
   @Override
   public boolean afterGap() {
     return afterGap;
+  }
+
+  @Override
+  public boolean replay() {
+    return replay;
   }
 }

@@ -1,0 +1,254 @@
+package dev.tidings.artemis;
+
+import dev.tidings.spi.Archive;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Channel;
+import dev.tidings.spi.Cursor;
+import dev.tidings.spi.Group;
+import dev.tidings.spi.Message;
+import dev.tidings.spi.Target;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.ActiveMQExceptionType;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ClientConsumer;
+import org.apache.activemq.artemis.api.core.client.ClientMessage;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A channel's history: a queue on an address of its own, which a divert fills. On the channel's own
+ * address, a new subscriber would wait for the broker to page through all of it.
+ *
+ * <p>Each revision of the record is an empty queue, since only one client can create a name. Its
+ * filter holds the values.
+ */
+final class ArtemisArchive implements Archive {
+  private static final Pattern VALUES = Pattern.compile(
+      "retention_seconds = (\\d{1,12}) AND since_seconds = (\\d{1,12}) AND since_millis = (\\d{1,3})");
+  private static final String LIVE_ONLY = Message.COPY_HEADER + " IS NULL";
+
+  /** Past this the history pages to disk, rather than fill the memory that all addresses share. */
+  private static final int MEMORY_BYTES = 8 << 20;
+
+  private static final int PAGE_BYTES = 4 << 20;
+  private static final long QUIET_MILLIS = 500;
+  private static final int MOST_UNDATED = 1000;
+
+  private final Channel channel;
+  private final Topology topology;
+  private final ArtemisWire wire;
+
+  /** The address, its queue and the divert. */
+  private final String name;
+
+  ArtemisArchive(Channel channel, Topology topology, ArtemisWire wire) {
+    this.channel = channel;
+    this.topology = topology;
+    this.wire = wire;
+    this.name = channel.objectName("@history");
+  }
+
+  @Override
+  public List<Revision> revisions() throws BrokerException {
+    List<Revision> revisions = new ArrayList<>();
+    while (true) {
+      int number = revisions.size() + 1;
+      ClientSession.QueueQuery entry = topology.queue(entry(number));
+      if (!entry.isExists()) {
+        return revisions;
+      }
+      Matcher values = VALUES.matcher(String.valueOf(entry.getFilterString()));
+      if (!values.matches()) {
+        throw BrokerException.refused(
+            "the queue " + entry(number) + " is not one that Tidings made", null);
+      }
+      Instant since = Instant.ofEpochSecond(Long.parseLong(values.group(2)))
+          .plusMillis(Long.parseLong(values.group(3)));
+      revisions.add(
+          new Revision(number, Duration.ofSeconds(Long.parseLong(values.group(1))), since));
+    }
+  }
+
+  private String entry(int number) {
+    return name + ".record." + number;
+  }
+
+  @Override
+  public void append(Revision revision) throws BrokerException {
+    // First, so that an account that cannot make the divert leaves no record of a history that is
+    // not being kept.
+    apply(List.of(revision));
+    String values = "retention_seconds = " + revision.retention().toSeconds()
+        + " AND since_seconds = " + revision.time().getEpochSecond() + " AND since_millis = "
+        + revision.time().toEpochMilli() % 1000;
+    topology.ensure(
+        Topology.durable(entry(revision.number()), name + ".record", RoutingType.MULTICAST)
+            .setFilterString(values),
+        channel);
+  }
+
+  /** The queue comes last, so its being there means that the rest is. */
+  @Override
+  public void apply(List<Revision> revisions) throws BrokerException {
+    if (topology.queue(name).isExists()) {
+      return;
+    }
+    topology.declare(new Target.Everyone(channel));
+    ObjectNode settings = JsonNodeFactory.instance
+        .objectNode()
+        .put("addressFullMessagePolicy", "PAGE")
+        .put("maxSizeBytes", MEMORY_BYTES)
+        .put("pageSizeBytes", PAGE_BYTES);
+    try {
+      Management.call(wire, "addAddressSettings", name, settings.toString());
+      ObjectNode divert = JsonNodeFactory.instance
+          .objectNode()
+          .put("name", name)
+          .put("routing-name", name)
+          .put("address", channel.address())
+          .put("forwarding-address", name)
+          .put("exclusive", false)
+          .put("filter-string", LIVE_ONLY)
+          .put("routing-type", "ANYCAST");
+      Management.call(wire, "createDivert", divert.toString());
+    } catch (BrokerException e) {
+      throw e.isRefusal() ? BrokerException.refused(instructions(e), e) : e;
+    }
+    topology.ensure(queue(), channel);
+  }
+
+  private QueueConfiguration queue() {
+    return Topology.durable(name, name, RoutingType.ANYCAST);
+  }
+
+  private String instructions(BrokerException cause) {
+    return """
+        a history needs a divert, which only an account with management rights can create (%s). \
+        Run "tidings channels %s --history ..." with such an account, or have an operator add this to broker.xml:
+        <diverts>
+          <divert name="%s">
+            <address>%s</address>
+            <forwarding-address>%3$s</forwarding-address>
+            <filter string="%s"/>
+            <routing-type>ANYCAST</routing-type>
+          </divert>
+        </diverts>
+        <address-settings>
+          <address-setting match="%3$s">
+            <address-full-policy>PAGE</address-full-policy>
+            <max-size-bytes>%s</max-size-bytes>
+            <page-size-bytes>%s</page-size-bytes>
+          </address-setting>
+        </address-settings>
+        %s""".formatted(
+            cause.getMessage(),
+            channel.name(),
+            name,
+            Definitions.escape(channel.address()),
+            LIVE_ONLY,
+            MEMORY_BYTES,
+            PAGE_BYTES,
+            Definitions.addresses(List.of(queue())));
+  }
+
+  /**
+   * Consumes the oldest. The selector keeps everything newer in sight of a replay that runs
+   * meanwhile.
+   */
+  @Override
+  public void trim(List<Revision> revisions, Instant before) throws BrokerException {
+    ClientSession session = wire.session();
+    try {
+      Errors.run(() -> {
+        ClientConsumer consumer = session.createConsumer(name, HistoryCursor.storedBefore(before));
+        session.start();
+        List<ClientMessage> taken = new ArrayList<>();
+        while (taken.size() < MOST_UNDATED) {
+          ClientMessage message = consumer.receive(QUIET_MILLIS);
+          if (message == null) {
+            break;
+          }
+          taken.add(message);
+          // A producer can switch timestamps off. Its message is old once one that came after it
+          // is.
+          if (message.getTimestamp() > 0) {
+            for (ClientMessage old : taken) {
+              old.individualAcknowledge();
+            }
+            taken.clear();
+          }
+        }
+      });
+    } finally {
+      ArtemisWire.close(session);
+    }
+  }
+
+  @Override
+  public Cursor read(List<Revision> revisions, Instant from) throws BrokerException {
+    return new HistoryCursor(wire.session(), name, from);
+  }
+
+  @Override
+  public void delete(List<Revision> revisions) throws BrokerException {
+    Management.call(wire, "destroyDivert", name);
+    topology.delete(name);
+    Management.call(wire, "removeAddressSettings", name);
+    for (int number = revisions.size(); number > 0; number--) {
+      topology.delete(entry(number));
+    }
+  }
+
+  @Override
+  public void beginCatchUp(Group group) throws BrokerException {
+    topology.ensure(
+        Topology.durable(group.catchUpQueue(), group.catchUpQueue(), RoutingType.ANYCAST)
+            .setMaxConsumers(1),
+        channel);
+  }
+
+  @Override
+  public boolean isCatchingUp(Group group) throws BrokerException {
+    return topology.queue(group.catchUpQueue()).isExists();
+  }
+
+  @Override
+  public Optional<Turn> claimCatchUp(Group group) throws BrokerException {
+    if (topology.queue(group.catchUpQueue()).getConsumerCount() > 0) {
+      return Optional.empty();
+    }
+    ClientSession session = wire.session();
+    try {
+      ClientConsumer holder = session.createConsumer(SimpleString.of(group.catchUpQueue()));
+      return Optional.of(new Turn() {
+        @Override
+        public void finish() throws BrokerException {
+          Errors.run(holder::close);
+          topology.delete(group.catchUpQueue());
+        }
+
+        @Override
+        public void close() {
+          ArtemisWire.close(session);
+        }
+      });
+    } catch (ActiveMQException e) {
+      ArtemisWire.close(session);
+      if (e.getType() == ActiveMQExceptionType.MAX_CONSUMER_LIMIT_EXCEEDED
+          || e.getType() == ActiveMQExceptionType.QUEUE_DOES_NOT_EXIST) {
+        return Optional.empty();
+      }
+      throw Errors.of(e);
+    }
+  }
+}

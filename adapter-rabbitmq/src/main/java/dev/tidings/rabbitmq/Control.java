@@ -1,0 +1,129 @@
+package dev.tidings.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Channel;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Declares and looks up broker objects, on the connection that never publishes. */
+final class Control {
+  interface Call<T> {
+    T on(com.rabbitmq.client.Channel amqp) throws IOException;
+  }
+
+  private final Wire wire;
+  private com.rabbitmq.client.@Nullable Channel channel;
+
+  Control(Wire wire) {
+    this.wire = wire;
+  }
+
+  /**
+   * Creates what is missing or, where declaring is switched off, names it all. AMQP cannot check a
+   * binding.
+   */
+  void ensure(Layout layout, Channel owner) throws BrokerException {
+    List<String> missing = new ArrayList<>();
+    for (Layout.Exchange exchange : layout.exchanges) {
+      if (owner.declare() && !exchange.name().startsWith("amq.")) {
+        declare(exchange, owner);
+      } else if (!hasExchange(exchange.name())) {
+        missing.add("the exchange " + exchange.name());
+      }
+    }
+    for (Layout.Queue queue : layout.queues) {
+      if (owner.declare()) {
+        declare(queue);
+      } else if (queue(queue.name()).isEmpty()) {
+        missing.add("the queue " + queue.name());
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw BrokerException.missing(String.join(", ", missing), owner);
+    }
+    for (Layout.Binding binding : owner.declare() ? layout.bindings : Set.<Layout.Binding>of()) {
+      call(amqp -> binding.toExchange()
+          ? amqp.exchangeBind(binding.destination(), binding.source(), binding.key())
+          : amqp.queueBind(binding.destination(), binding.source(), binding.key()));
+    }
+  }
+
+  private void declare(Layout.Exchange exchange, Channel owner) throws BrokerException {
+    try {
+      call(amqp -> amqp.exchangeDeclare(
+          exchange.name(),
+          exchange.type(),
+          true,
+          false,
+          exchange.internal(),
+          exchange.arguments()));
+    } catch (BrokerException e) {
+      if (!Errors.is(AMQP.PRECONDITION_FAILED, e)) {
+        throw e;
+      }
+      // The broker compares this argument last, so the exchange is of the right kind.
+      if (!e.getMessage().contains("'alternate-exchange'")
+          || !exchange.name().equals(owner.address())) {
+        throw BrokerException.refused(
+            "channel " + owner.name() + " needs a durable " + exchange.type() + " exchange, and '"
+                + exchange.name() + "' exists as another kind: " + e.getMessage(),
+            e);
+      }
+    }
+  }
+
+  private void declare(Layout.Queue queue) throws BrokerException {
+    try {
+      call(amqp -> amqp.queueDeclare(queue.name(), true, false, false, queue.arguments()));
+    } catch (BrokerException e) {
+      if (!Errors.is(AMQP.PRECONDITION_FAILED, e)) {
+        throw e;
+      }
+      String hint = e.getMessage().contains("x-single-active-consumer")
+          ? " (whether a group is ordered is fixed when it is created)"
+          : "";
+      throw BrokerException.refused(
+          "the queue " + queue.name() + " exists with other arguments, and is left as it is" + hint
+              + ": " + e.getMessage(),
+          e);
+    }
+  }
+
+  boolean hasExchange(String name) throws BrokerException {
+    return ifFound(amqp -> amqp.exchangeDeclarePassive(name)).isPresent();
+  }
+
+  Optional<AMQP.Queue.DeclareOk> queue(String name) throws BrokerException {
+    return ifFound(amqp -> amqp.queueDeclarePassive(name));
+  }
+
+  private <T> Optional<T> ifFound(Call<T> call) throws BrokerException {
+    try {
+      return Optional.of(call(call));
+    } catch (BrokerException e) {
+      if (Errors.is(AMQP.NOT_FOUND, e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  synchronized <T> T call(Call<T> call) throws BrokerException {
+    try {
+      com.rabbitmq.client.Channel open = channel != null ? channel : wire.channel();
+      // An error closes a channel, and a call that timed out leaves its answer due on it.
+      channel = null;
+      T result = call.on(open);
+      channel = open;
+      return result;
+    } catch (IOException | ShutdownSignalException e) {
+      throw Errors.of(e);
+    }
+  }
+}

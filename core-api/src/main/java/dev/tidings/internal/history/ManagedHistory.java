@@ -1,0 +1,65 @@
+package dev.tidings.internal.history;
+
+import dev.tidings.History;
+import dev.tidings.internal.link.Link;
+import dev.tidings.internal.link.Links;
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.settings.Durations;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.topic.Words;
+import dev.tidings.spi.Channel;
+import java.lang.annotation.Retention;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Optional;
+
+/** The {@link History} of a bus. */
+public final class ManagedHistory implements History {
+  private final Channel channel;
+  private final Link link;
+
+  /** Makes one, or throws {@link SetupException} for an illegal name. */
+  public ManagedHistory(String name, Settings settings, Links links) {
+    Mistakes mistakes = new Mistakes(new ArrayList<>());
+    mistakes.attempt(() -> Words.checkName("channel", name));
+    mistakes.throwIfAny();
+    this.channel = settings.channel(name);
+    this.link = links.publishing(name);
+  }
+
+  @Override
+  public Optional<Retention> retention() {
+    return Optional.of(link.ask(this, connection -> Ledger.of(connection, channel)))
+        .filter(Ledger::exists)
+        .map(ledger -> new Retention(ledger.retention(), ledger.completeFrom()));
+  }
+
+  @Override
+  public void keep(Duration retention) {
+    Durations.checkRetention(retention);
+    link.ask(this, connection -> {
+      Ledger ledger = Ledger.of(connection, channel);
+      while (!ledger.exists() || !ledger.retention().equals(retention)) {
+        ledger = ledger.append(retention);
+      }
+      ledger.apply().trim();
+      return ledger;
+    });
+  }
+
+  @Override
+  public void delete() {
+    link.ask(this, connection -> {
+      Ledger ledger = Ledger.of(connection, channel);
+      if (ledger.exists()) {
+        ledger.archive().delete(ledger.revisions());
+      }
+      return ledger;
+    });
+  }
+
+  @Override
+  public String toString() {
+    return "The history of channel " + channel.name();
+  }
+}

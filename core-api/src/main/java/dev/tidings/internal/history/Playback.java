@@ -1,0 +1,65 @@
+package dev.tidings.internal.history;
+
+import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.link.Links;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.wire.Envelope;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the histories of several channels as one, merged by time. */
+public final class Playback implements AutoCloseable {
+  /**
+   * A message from history.
+   *
+   * @param channel the channel that kept it
+   * @param message the message
+   */
+  public record Item(String channel, Envelope message) {}
+
+  private final List<Reel> reels = new ArrayList<>();
+
+  /** Opens the histories, from about a time; with null, from their start. */
+  public Playback(
+      Set<String> channels,
+      @Nullable Instant from,
+      Settings settings,
+      Contracts contracts,
+      Links links) {
+    try {
+      for (String channel : channels) {
+        Reel reel = new Reel(channel, settings, contracts);
+        reels.add(reel);
+        reel.open(settings, links, from);
+      }
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Gives the time since which none of them lacks anything. */
+  public Instant completeFrom() {
+    return reels.stream().map(Reel::completeFrom).max(Comparator.naturalOrder()).orElseThrow();
+  }
+
+  /** Gives the next message, or null at the end. */
+  public @Nullable Item next() {
+    Reel earliest = null;
+    for (Reel reel : reels) {
+      if (reel.peek() != null && (earliest == null || reel.time().isBefore(earliest.time()))) {
+        earliest = reel;
+      }
+    }
+    return earliest == null ? null : new Item(earliest.channel, earliest.take());
+  }
+
+  @Override
+  public void close() {
+    reels.forEach(Reel::close);
+  }
+}

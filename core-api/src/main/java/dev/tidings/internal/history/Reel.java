@@ -1,0 +1,116 @@
+package dev.tidings.internal.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidings.TidingsException;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.link.Link;
+import dev.tidings.internal.link.Links;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.wire.Envelope;
+import dev.tidings.internal.wire.EnvelopeReader;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Channel;
+import dev.tidings.spi.Cursor;
+import dev.tidings.spi.Received;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one channel's history, from each of its brokers in turn. */
+final class Reel implements AutoCloseable {
+  private static final int PAGE = 1000;
+
+  private record Part(Link link, Cursor cursor) {}
+
+  final String channel;
+
+  private final EnvelopeReader reader;
+  private final Deque<Part> parts = new ArrayDeque<>();
+  private final Deque<Received> page = new ArrayDeque<>();
+  private Instant completeFrom = Instant.MAX;
+  private @Nullable Envelope head;
+  private Instant headTime = Instant.MIN;
+
+  Reel(String channel, Settings settings, Contracts contracts) {
+    this.channel = channel;
+    this.reader = new EnvelopeReader(channel, contracts, settings);
+  }
+
+  /** Fixes where the reading ends. */
+  void open(Settings settings, Links links, @Nullable Instant from) {
+    Channel place = settings.channel(channel);
+    for (Link link : Stream.concat(
+            links.consuming(channel).stream(), Stream.of(links.publishing(channel)))
+        .distinct()
+        .toList()) {
+      link.ask(this, connection -> {
+        Ledger ledger = Ledger.of(connection, place);
+        if (ledger.exists()) {
+          parts.add(new Part(link, ledger.read(from)));
+          completeFrom = Collections.min(List.of(completeFrom, ledger.completeFrom()));
+        }
+        return ledger;
+      });
+    }
+    if (parts.isEmpty()) {
+      throw new TidingsException("Cannot replay: " + Ledger.none(channel));
+    }
+  }
+
+  Instant completeFrom() {
+    return completeFrom;
+  }
+
+  /** Gives the next message without taking it, or null at the end. */
+  @Nullable
+  Envelope peek() {
+    while (head == null && !parts.isEmpty()) {
+      Received next = page.poll();
+      if (next != null) {
+        head = reader.read(next.message(), next.brokerId());
+        headTime = requireNonNullElse(head.time(), headTime);
+      } else {
+        turnPage(parts.getFirst());
+      }
+    }
+    return head;
+  }
+
+  /** Gives the time of the next message, or of the last one that had any. */
+  Instant time() {
+    return headTime;
+  }
+
+  Envelope take() {
+    Envelope taken = requireNonNull(peek());
+    head = null;
+    return taken;
+  }
+
+  private void turnPage(Part part) {
+    try {
+      page.addAll(part.cursor().next(PAGE));
+    } catch (BrokerException e) {
+      throw part.link().failure(this, e);
+    }
+    if (page.isEmpty()) {
+      parts.removeFirst().cursor().close();
+    }
+  }
+
+  @Override
+  public void close() {
+    parts.forEach(part -> part.cursor().close());
+  }
+
+  @Override
+  public String toString() {
+    return "The history of channel " + channel;
+  }
+}

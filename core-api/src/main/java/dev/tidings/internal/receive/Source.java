@@ -1,0 +1,83 @@
+package dev.tidings.internal.receive;
+
+import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.history.Keeper;
+import dev.tidings.internal.history.Ledger;
+import dev.tidings.internal.link.Link;
+import dev.tidings.internal.link.Threads;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Connection;
+import dev.tidings.spi.Group;
+import dev.tidings.spi.Receiver;
+
+/**
+ * Declares and opens what one feed reads: a broadcast's own queue, a group's queue, or first the
+ * group's history.
+ */
+final class Source implements Link.Declaration {
+  final Team team;
+  final Group group;
+  final Link link;
+
+  private final Keeper keeper;
+  private final boolean fromHistory;
+  private final Pipeline pipeline;
+  private final Threads threads;
+
+  Source(
+      Team team,
+      Group group,
+      Link link,
+      Keeper keeper,
+      boolean fromHistory,
+      Pipeline pipeline,
+      Threads threads) {
+    this.team = team;
+    this.group = group;
+    this.link = link;
+    this.keeper = keeper;
+    this.fromHistory = fromHistory;
+    this.pipeline = pipeline;
+    this.threads = threads;
+  }
+
+  @Override
+  public void declare(Connection connection) throws BrokerException {
+    keeper.declare(link, connection, group.channel());
+    if (fromHistory && connection.depth(group).isEmpty()) {
+      Ledger ledger = Ledger.of(connection, group.channel());
+      if (!ledger.exists()) {
+        throw BrokerException.refused(
+            "it is to start from history, but " + Ledger.none(group.channel().name()), null);
+      }
+      // Before the queue, so that a crash in between cannot leave a group that looks caught up.
+      ledger.archive().beginCatchUp(group);
+    }
+    if (!team.broadcast()) {
+      connection.declare(group);
+    }
+  }
+
+  /** Whether the next tap is for the history. */
+  boolean isBehind(Connection connection) throws BrokerException {
+    return fromHistory && connection.archive(group.channel()).isCatchingUp(group);
+  }
+
+  Receiver openHistory(Tap tap, Runnable caughtUp) {
+    CatchUp catchUp = new CatchUp(tap.connection, group, pipeline, tap);
+    threads.execute(() -> catchUp.run(caughtUp));
+    return catchUp;
+  }
+
+  Receiver open(Tap tap) throws BrokerException {
+    return team.broadcast()
+        ? tap.connection.listen(group.channel(), group.patterns(), tap.size(), tap)
+        : tap.connection.receive(group, tap.size(), tap);
+  }
+
+  @Override
+  public String toString() {
+    return (team.broadcast() ? "broadcast " : "group ") + team.name() + " on "
+        + group.channel().name();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.tidings.internal.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.Receipt;
+import dev.tidings.internal.link.Link;
+import dev.tidings.internal.link.Links;
+import dev.tidings.internal.publish.Lane;
+import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.wire.Envelope;
+import dev.tidings.internal.wire.Limits;
+import dev.tidings.internal.wire.Trail;
+import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Group;
+import dev.tidings.spi.Message;
+import dev.tidings.spi.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Sends copies to one group's queue on each channel. */
+final class GroupSink implements Sink {
+  private static final int MOST_BYTES = 8 << 20;
+
+  private final Map<String, Lane> lanes = new HashMap<>();
+  private final List<CompletableFuture<Receipt>> unconfirmed = new ArrayList<>();
+  private long bytes;
+
+  /** Checks that the group exists on every channel, and may be replayed into. */
+  GroupSink(
+      String name,
+      boolean evenIfOrdered,
+      Set<String> channels,
+      Settings settings,
+      Links links,
+      Outflow outflow) {
+    for (String channel : channels) {
+      Group group = settings.group(name, channel, false, Set.of(), Set.of());
+      List<Link> brokers = links.consuming(channel);
+      Link link = brokers.get(brokers.size() - 1);
+      link.ask("Cannot replay", connection -> {
+        if (connection.depth(group).isEmpty()) {
+          throw BrokerException.noQueue(group);
+        }
+        if (!evenIfOrdered && connection.isOrdered(group)) {
+          throw BrokerException.refused(
+              group
+                  + " is ordered, and would get old messages after newer ones. If that is meant, use intoOrdered, or --ordered",
+              null);
+        }
+        return group;
+      });
+      lanes.put(channel, outflow.lane(link, new Target.Backlog(group, Duration.ZERO)));
+    }
+  }
+
+  @Override
+  public Result accept(String channel, Envelope message) {
+    Message copy = Trail.replayed(message);
+    unconfirmed.add(requireNonNull(lanes.get(channel)).sendCopy(copy, message));
+    bytes += Limits.weight(copy);
+    if (bytes > MOST_BYTES) {
+      flush();
+    }
+    return Result.REPLAYED;
+  }
+
+  @Override
+  public void flush() {
+    Lane.awaitCopies(unconfirmed);
+    unconfirmed.clear();
+    bytes = 0;
+  }
+}

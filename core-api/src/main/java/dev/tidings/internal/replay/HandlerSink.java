@@ -1,0 +1,67 @@
+package dev.tidings.internal.replay;
+
+import dev.tidings.TidingsException;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.handler.Arrival;
+import dev.tidings.internal.handler.Failure;
+import dev.tidings.internal.handler.Plan;
+import dev.tidings.internal.handler.Router;
+import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.wire.Envelope;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs local handlers, on the replay's own thread. */
+final class HandlerSink implements Sink {
+  private static final Logger LOG = LoggerFactory.getLogger(HandlerSink.class);
+
+  private final Map<String, List<Router>> routers = new HashMap<>();
+
+  HandlerSink(List<Team> teams, Contracts contracts) {
+    for (Team team : teams) {
+      for (String channel : team.byChannel().keySet()) {
+        routers
+            .computeIfAbsent(channel, name -> new ArrayList<>())
+            .add(new Router(team, channel, contracts));
+      }
+    }
+  }
+
+  @Override
+  public Result accept(String channel, Envelope message) {
+    Result result = Result.PASSED_OVER;
+    for (Router router : routers.getOrDefault(channel, List.of())) {
+      Plan plan = router.route(message, topic -> false);
+      for (Plan.Call call : plan.calls()) {
+        try {
+          call.run(new Arrival(message, call, false, false, true));
+          result = result == Result.UNREADABLE ? result : Result.REPLAYED;
+        } catch (Throwable thrown) {
+          throw stopped(message, Failure.thrown(call.handler(), thrown));
+        }
+      }
+      for (Failure failure : plan.failures()) {
+        if (failure.error() != null) {
+          throw stopped(message, failure);
+        }
+        LOG.warn("Message {} is left out of the replay: {}", message.id(), failure.reason());
+        result = Result.UNREADABLE;
+      }
+    }
+    return result;
+  }
+
+  private static TidingsException stopped(Envelope message, Failure failure) {
+    if (failure.error() instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+    }
+    return new TidingsException(
+        "The replay stopped at message " + message.id() + " of " + message.time() + ": "
+            + failure.reason(),
+        failure.error());
+  }
+}

@@ -1,0 +1,135 @@
+package dev.tidings.internal.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.Replay;
+import dev.tidings.Topic;
+import dev.tidings.contracts.Json;
+import dev.tidings.contracts.Shape;
+import dev.tidings.internal.handler.Handler;
+import dev.tidings.internal.handler.RetryPolicy;
+import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.topic.TopicPattern;
+import dev.tidings.internal.topic.Words;
+import dev.tidings.internal.wire.Envelope;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of {@link Replay}. */
+record Selection(Replayer bus, Criteria criteria, Consumer<Replay.Progress> listener)
+    implements Replay {
+
+  private Replay with(
+      @Nullable Instant from, @Nullable Instant to, Set<String> contracts, String where) {
+    return new Selection(
+        bus, new Criteria(criteria.patterns(), from, to, contracts, where), listener);
+  }
+
+  @Override
+  public Replay from(Instant time) {
+    return with(time, criteria.to(), criteria.contracts(), criteria.where());
+  }
+
+  @Override
+  public Replay to(Instant time) {
+    return with(criteria.from(), time, criteria.contracts(), criteria.where());
+  }
+
+  @Override
+  public Replay contracts(String... names) {
+    return with(criteria.from(), criteria.to(), new HashSet<>(List.of(names)), criteria.where());
+  }
+
+  @Override
+  public Replay where(String filter) {
+    return with(
+        criteria.from(),
+        criteria.to(),
+        criteria.contracts(),
+        Handler.both(criteria.where(), filter));
+  }
+
+  @Override
+  public Replay onProgress(Consumer<Progress> listener) {
+    return new Selection(bus, criteria, listener);
+  }
+
+  @Override
+  public <T> Progress forEach(Class<T> type, Topic.DeliveryHandler<? super T> code) {
+    Mistakes mistakes = mistakes();
+    PayloadType payload =
+        PayloadType.read(Json.mapper().constructType(type), bus.contracts(), mistakes);
+    return play(payload == null ? Shape.any() : payload.shape(), mistakes, channels -> {
+      List<Team> teams = new ArrayList<>();
+      for (String channel : channels) {
+        Handler handler = Handler.plan(
+            "replay",
+            channel + ".#",
+            "",
+            requireNonNull(payload),
+            new RetryPolicy(List.of(), List.of()),
+            Handler.Body.of(type, code),
+            mistakes);
+        teams.add(Team.of(null, requireNonNull(handler), bus.settings()));
+      }
+      return new HandlerSink(teams, bus.contracts());
+    });
+  }
+
+  @Override
+  public Progress run(Object... subscribers) {
+    Mistakes mistakes = mistakes();
+    List<Team> teams =
+        TeamReader.read(List.of(subscribers), bus.settings(), bus.contracts(), mistakes);
+    if (teams.isEmpty()) {
+      mistakes.add("run needs at least one @Subscriber object");
+    }
+    return play(Shape.any(), mistakes, channels -> new HandlerSink(teams, bus.contracts()));
+  }
+
+  @Override
+  public Progress into(String group) {
+    return into(group, false);
+  }
+
+  private Progress into(String group, boolean evenIfOrdered) {
+    Mistakes mistakes = mistakes();
+    mistakes.attempt(() -> Words.checkName("group", group));
+    return play(
+        Shape.any(),
+        mistakes,
+        channels -> new GroupSink(
+            group, evenIfOrdered, channels, bus.settings(), bus.links(), bus.outflow()));
+  }
+
+  @Override
+  public Progress intoOrdered(String group) {
+    return into(group, true);
+  }
+
+  private static Mistakes mistakes() {
+    return new Mistakes(new LinkedHashSet<>()).at("Replay");
+  }
+
+  private Progress play(Shape shape, Mistakes mistakes, Function<Set<String>, Sink> sink) {
+    Predicate<Envelope> selected = criteria.compile(bus.contracts(), shape, mistakes);
+    mistakes.throwIfAny();
+    Set<String> channels = criteria.parsed(mistakes).stream()
+        .map(TopicPattern::channel)
+        .collect(Collectors.toCollection(TreeSet::new));
+    return bus.play(criteria, channels, selected, sink.apply(channels), listener);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.tidings.spi;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where a broker keeps one channel's history, and the record of how long. The rules of
+ * {@link Connection} hold here. Messages sent to a single group never enter it.
+ */
+public interface Archive {
+  /**
+   * One entry of the record.
+   *
+   * @param number 1 for the first, and one more for each change
+   * @param retention how long messages are kept from then on
+   * @param time when it was made
+   */
+  record Revision(int number, Duration retention, Instant time) {}
+
+  /** Reads the record, oldest first. Empty if the channel keeps no history. */
+  List<Revision> revisions() throws BrokerException;
+
+  /** Adds to the record. If another has that number, or gets it first, this one has no effect. */
+  void append(Revision revision) throws BrokerException;
+
+  /** Makes the broker keep messages as the last revision says. */
+  void apply(List<Revision> revisions) throws BrokerException;
+
+  /** Frees what was stored before a time, as far as the broker does not do so by itself. */
+  void trim(List<Revision> revisions, Instant before) throws BrokerException;
+
+  /**
+   * Reads, in the order stored, at least everything from a time up to this call. The cursor cannot
+   * remove.
+   */
+  Cursor read(List<Revision> revisions, Instant from) throws BrokerException;
+
+  /** Deletes the history and its record. */
+  void delete(List<Revision> revisions) throws BrokerException;
+
+  /** Notes on the broker that a group has the history still to read. */
+  void beginCatchUp(Group group) throws BrokerException;
+
+  /** Whether that note is there. */
+  boolean isCatchingUp(Group group) throws BrokerException;
+
+  /**
+   * Takes the sole right to read the history for a group. Empty if someone has it, or if the note
+   * has gone.
+   */
+  Optional<Turn> claimCatchUp(Group group) throws BrokerException;
+
+  /** That right. It also ends with the connection. */
+  interface Turn extends AutoCloseable {
+    /** Removes the note. */
+    void finish() throws BrokerException;
+
+    @Override
+    void close();
+  }
+}
