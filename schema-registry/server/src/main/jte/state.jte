@@ -1,0 +1,2 @@
+@param dev.tidings.registry.State state
+<span class="badge ${state.toString()}">${state.toString()}</span>
