@@ -1,0 +1,5 @@
+/** Writes first schemas from classes. */
+@NullMarked
+package dev.tidings.maven.draft;
+
+import org.jspecify.annotations.NullMarked;
