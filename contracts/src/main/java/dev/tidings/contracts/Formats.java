@@ -3,10 +3,12 @@ package dev.tidings.contracts;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.format.Format;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** The values of {@code format} that are asserted. Any other is only a note. */
 public final class Formats {
@@ -45,6 +47,7 @@ public final class Formats {
       "uri-template",
       8192);
 
+  private static final Pattern TOP_LEVEL_DOMAIN = Pattern.compile("\\.[A-Za-z]{2,63}\\z");
   private static final Map<String, Predicate<String>> CHECKS = checks();
 
   private Formats() {}
@@ -63,6 +66,12 @@ public final class Formats {
         checks.put(
             format.getName(), text -> text.length() <= longest && matches(format, unused, text));
       }
+    }
+    // The library only knows a list of top-level domains, which lacks .internal and .test.
+    for (String name : List.of("email", "idn-email")) {
+      checks.computeIfPresent(
+          name,
+          (key, check) -> text -> check.test(TOP_LEVEL_DOMAIN.matcher(text).replaceFirst(".de")));
     }
     String pointer = "(?:/(?:[^~]|~[01])*)?$";
     checks.put("json-pointer", new Regex("^" + pointer)::matches);

@@ -114,7 +114,7 @@ final class Validation extends ExecutionContext {
    * part of a message, the work would double with each level, so results are remembered.
    */
   void follow(SchemaNode target, JsonNode value, JsonNode root, NodePath path) {
-    if (!value.isContainer() || ++followed < REMEMBER_AFTER) {
+    if (++followed < REMEMBER_AFTER) {
       target.validator().validate(this, value, root, path);
       return;
     }

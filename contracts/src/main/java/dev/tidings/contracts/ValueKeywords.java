@@ -24,7 +24,7 @@ final class ValueKeywords {
       String keyword, SchemaLocation location, SchemaNode schema) {
     JsonNode argument = schema.keyword(keyword);
     Test test = switch (keyword) {
-      case "type" -> type(argument, schema.draft());
+      case "type" -> type(argument);
       case "enum" -> new Test(among(argument), "must be one of " + Excerpt.of(argument, 200));
       case "const" -> new Test(among(List.of(argument)), "must be " + Excerpt.of(argument));
       case "minimum" -> bound(argument, 1, schema.keyword("exclusiveMinimum").booleanValue(false));
@@ -60,7 +60,7 @@ final class ValueKeywords {
 
   private record Test(Predicate<JsonNode> passes, String message) {}
 
-  private static Test type(JsonNode argument, Draft draft) {
+  private static Test type(JsonNode argument) {
     Set<JsonType> types = JsonType.admittedBy(argument);
     String message = "must be of type "
         + (argument.isArray()
@@ -73,19 +73,12 @@ final class ValueKeywords {
           if (!value.isNumber()) {
             return types.contains(JsonType.of(value));
           }
-          return Numbers.isNumber(value) && (numbers || (integers && isInteger(value, draft)));
+          return Numbers.isNumber(value) && (numbers || (integers && Numbers.isInteger(value)));
         },
         message);
   }
 
   /** In draft 4 the spelling decides, so 1.0 is no integer. */
-  private static boolean isInteger(JsonNode number, Draft draft) {
-    return draft == Draft.DRAFT_4
-        ? number.isIntegralNumber()
-            || (number.isBigDecimal() && number.decimalValue().scale() == 0)
-        : Numbers.isInteger(number);
-  }
-
   private static Predicate<JsonNode> among(Iterable<JsonNode> values) {
     Set<String> strings = new HashSet<>();
     Set<String> others = new HashSet<>();

@@ -61,7 +61,9 @@ class ValidationTest {
   @ParameterizedTest
   @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
       {'type':'integer'}                | 1.0                    | true
-      {'$schema':'http://json-schema.org/draft-04/schema#','type':'integer'} | 1.0 | false
+      {'$schema':'http://json-schema.org/draft-04/schema#','type':'integer'} | 1.0 | true
+      {'format':'email'} | 'ada@corp.internal' | true
+      {'format':'email'} | 'ada@corp..internal' | false
       {'type':'integer'}                | 1e999999999            | true
       {'type':'integer'}                | 1e-999999999           | false
       {'type':'integer'}                | 1.00000000000000000001 | false
@@ -129,6 +131,17 @@ class ValidationTest {
     assertThat(schema.validateAsReader(JsonNodeFactory.instance.stringNode(text)))
         .extracting(Violation::rule)
         .isEqualTo(valid ? List.of() : List.of("pattern"));
+  }
+
+  @Test
+  void branchesThatShareAReferenceDoNotDoubleTheWorkOnAScalar() {
+    StringBuilder levels = new StringBuilder("'d60':{'type':'string'}");
+    for (int i = 0; i < 60; i++) {
+      levels.append(",'d%d':{'oneOf':[{'$ref':'#/$defs/d%d'},{'not':{'$ref':'#/$defs/d%2$d'}}]}"
+          .formatted(i, i + 1));
+    }
+    assertThat(schema("{'$ref':'#/$defs/d0','$defs':{" + levels + "}}").validateAsReader(json("7")))
+        .isEmpty();
   }
 
   @Test

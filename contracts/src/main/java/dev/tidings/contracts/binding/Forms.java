@@ -38,6 +38,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationContext;
@@ -47,6 +48,7 @@ import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
 import tools.jackson.databind.deser.AbstractDeserializer;
+import tools.jackson.databind.deser.SettableBeanProperty;
 import tools.jackson.databind.deser.ValueInstantiator;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
 import tools.jackson.databind.introspect.AnnotatedClass;
@@ -172,10 +174,13 @@ final class Forms {
       if (maker.canCreateUsingDelegate()) {
         return OPAQUE;
       }
-      bean.creatorProperties()
-          .forEachRemaining(property -> bound.put(property.getName(), property.getType()));
-      bean.properties()
-          .forEachRemaining(property -> bound.put(property.getName(), property.getType()));
+      Consumer<SettableBeanProperty> note = property -> {
+        if (!property.isIgnorable()) {
+          bound.put(property.getName(), property.getType());
+        }
+      };
+      bean.creatorProperties().forEachRemaining(note);
+      bean.properties().forEachRemaining(note);
       description = in.introspectBeanDescription(type);
     } else {
       if (!type.isConcrete()

@@ -74,15 +74,7 @@ final class ArrayTheory implements Theory {
     if (min > max || (repeating && (unique || max < 2))) {
       return null;
     }
-    JsonNode value = fillHead(0);
-    // 1 and 1.0 are equal, but the integers of draft 4 can put them in different cells.
-    if (value == null
-        && repeating
-        && logic.knows(new Atom.Digits())
-        && cells.values().stream().mapToInt(List::size).sum() > 1) {
-      return Doubt.because("uniqueItems cannot be compared exactly beside integers of draft 4");
-    }
-    return value;
+    return fillHead(0);
   }
 
   private @Nullable JsonNode fillHead(int position) {

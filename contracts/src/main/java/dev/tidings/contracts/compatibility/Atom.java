@@ -24,9 +24,6 @@ sealed interface Atom {
   /** The number is a multiple of the step. */
   record MultipleOf(BigDecimal step) implements Atom {}
 
-  /** The number is written as digits alone, which is what draft 4 calls an integer. */
-  record Digits() implements Atom {}
-
   /** There are at least this many characters, items or properties. */
   record Size(long min) implements Atom {}
 

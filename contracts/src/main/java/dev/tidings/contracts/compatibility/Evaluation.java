@@ -97,9 +97,7 @@ final class Evaluation {
     if (atom instanceof Atom.MultipleOf multiple) {
       return divides(multiple.step(), value.decimalValue());
     }
-    if (atom instanceof Atom.Digits) {
-      return value.decimalValue().scale() == 0;
-    }
+
     if (atom instanceof Atom.Size size) {
       return (value.isString() ? length(value.stringValue()) : value.size()) >= size.min();
     }

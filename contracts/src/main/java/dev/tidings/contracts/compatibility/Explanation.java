@@ -220,13 +220,6 @@ final class Explanation {
     if (keyword.equals("enum") || keyword.equals("const")) {
       reason = "%s is allowed in %s but not in %s, whose %s is %s"
           .formatted(excerpt(place.value), writer, reader, keyword, here);
-    } else if (keyword.equals("type") && here.contains("integer") && isWhole(place.value)) {
-      return cause(
-          place,
-          place.path,
-          "%s may send %s, which is no integer in %s, a schema of draft 4"
-              .formatted(writer, place.value, reader),
-          "stay with one draft within a major");
     } else if (stated.contains(here) || keyword.equals("not")) {
       reason = "%s may send %s, which %s refuses by %s: %s"
           .formatted(writer, excerpt(place.value), reader, keyword, here);
@@ -239,10 +232,6 @@ final class Explanation {
         place.path,
         reason,
         "keep " + keyword + " as it was, and carry the new kind of value in a new optional field");
-  }
-
-  private static boolean isWhole(JsonNode value) {
-    return value.isNumber() && value.decimalValue().stripTrailingZeros().scale() <= 0;
   }
 
   private static Cause cause(Place place, String path, String reason, String remedy) {

@@ -46,10 +46,6 @@ final class Logic {
     return yes;
   }
 
-  boolean knows(Atom atom) {
-    return atoms.containsKey(atom);
-  }
-
   Formula not(Formula formula) {
     if (formula.negation != null) {
       return formula.negation;

@@ -23,8 +23,6 @@ final class NumberTheory implements Theory {
   private @Nullable BigDecimal low;
   private @Nullable BigDecimal high;
   private @Nullable BigDecimal step;
-  private boolean needsDigits;
-  private boolean needsPoint;
 
   NumberTheory(Collection<Literal> literals, Logic logic) {
     this.literals = literals;
@@ -42,9 +40,6 @@ final class NumberTheory implements Theory {
         } else {
           avoidedSteps.add(multiple.step());
         }
-      } else if (literal.atom instanceof Atom.Digits) {
-        needsPoint |= !literal.positive;
-        needsDigits |= literal.positive;
       } else if (literal.atom instanceof Atom.Among among && literal.positive) {
         listed = among.values();
       }
@@ -65,14 +60,12 @@ final class NumberTheory implements Theory {
     if (low != null && high != null && low.compareTo(high) >= 0) {
       return attempt(low);
     }
-    if (needsDigits) {
-      return multipleOf(step == null ? BigDecimal.ONE : leastCommonMultiple(step, BigDecimal.ONE));
-    }
+
     if (step != null) {
       return multipleOf(step);
     }
     // A range with room in it holds a value on some finer grid.
-    JsonNode value = multipleOf(needsPoint ? HALF : BigDecimal.ONE);
+    JsonNode value = multipleOf(BigDecimal.ONE);
     value = value != null ? value : multipleOf(HALF);
     for (int digits = 1; value == null; digits++) {
       value = multipleOf(BigDecimal.ONE.movePointLeft(digits));
@@ -117,8 +110,8 @@ final class NumberTheory implements Theory {
   private @Nullable JsonNode attempt(BigDecimal number) {
     logic.budget.spend(3L + number.precision() / 4);
     BigDecimal shortest = number.stripTrailingZeros();
-    JsonNode value = node(shortest.setScale(
-        Math.max(shortest.scale(), needsPoint ? 1 : 0), RoundingMode.UNNECESSARY));
+    JsonNode value =
+        node(shortest.setScale(Math.max(shortest.scale(), 0), RoundingMode.UNNECESSARY));
     return Theory.meetsAll(value, literals, logic) ? value : null;
   }
 

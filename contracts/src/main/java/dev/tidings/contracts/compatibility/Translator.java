@@ -57,7 +57,7 @@ final class Translator {
     return switch (keyword) {
       case "type" ->
         logic.anyOf((value.isArray() ? value.valueStream().toList() : List.of(value))
-            .stream().map(name -> type(name.stringValue(), schema.draft())).toList());
+            .stream().map(name -> type(name.stringValue())).toList());
       case "const",
           "enum",
           "minimum",
@@ -125,13 +125,12 @@ final class Translator {
         source, key -> logic.is(new Atom.Matches(TextRule.pattern(source))));
   }
 
-  private Domain type(String name, Draft draft) {
+  private Domain type(String name) {
     if (!name.equals("integer")) {
       return Domain.only(Kind.valueOf(name.toUpperCase(Locale.ROOT)), Logic.TRUE);
     }
-    Formula spelling = draft == Draft.DRAFT_4 ? logic.is(new Atom.Digits()) : Logic.TRUE;
-    return Domain.only(
-        Kind.NUMBER, logic.and(logic.is(new Atom.MultipleOf(BigDecimal.ONE)), spelling));
+
+    return Domain.only(Kind.NUMBER, logic.is(new Atom.MultipleOf(BigDecimal.ONE)));
   }
 
   private Domain scalar(SchemaNode schema, String keyword, JsonNode value) {

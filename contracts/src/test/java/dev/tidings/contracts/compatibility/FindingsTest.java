@@ -57,7 +57,6 @@ class FindingsTest {
           {'type':'integer'} | {'oneOf':[{'type':'integer'},{'type':'number'}]} | $ | 1.0 may send 1, which matches 2 branches of oneOf in 1.1
           {'properties':{'a':{}}} | {'properties':{'a':false}} | $.a | 1.0 may send a value here, and the schema for it is false in 1.1
           {'type':'string'} | {'not':{'const':'root'}} | $ | 1.0 may send "root", which 1.1 refuses by not: {"const":"root"}
-          {'type':'integer'} | {'$schema':'http://json-schema.org/draft-04/schema#','type':'integer'} | $ | 1.0 may send 1.0, which is no integer in 1.1, a schema of draft 4
           {'type':'null'} | {'anyOf':[{'type':'integer'},{'type':'string'}]} | $ | 1.0 may send null, which matches no branch of anyOf in 1.1
           {'const':{'k':'b'}} | {'oneOf':[{'properties':{'k':{'const':'a'}}},{'properties':{'k':{'const':'b'}},'required':['n']}]} | $.n | 'n' is required in 1.1 and not declared in 1.0
           """)
