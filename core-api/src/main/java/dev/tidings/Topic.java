@@ -48,7 +48,12 @@ public interface Topic<T> {
    *
    * @throws PublishListException with an outcome for each item
    */
-  List<Receipt> publishAll(List<? extends T> payloads);
+  default List<Receipt> publishAll(List<? extends T> payloads) {
+    return publishAll(payloads, PublishOptions.NONE);
+  }
+
+  /** Like {@link #publishAll(List)}, with the same options for every item. */
+  List<Receipt> publishAll(List<? extends T> payloads, PublishOptions options);
 
   /**
    * Gives this topic with a content filter, such as {@code total > 100}, for the handlers started

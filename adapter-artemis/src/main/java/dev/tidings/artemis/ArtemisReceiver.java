@@ -10,6 +10,7 @@ import org.apache.activemq.artemis.api.core.client.ClientConsumer;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.core.client.impl.ClientConsumerInternal;
+import org.apache.activemq.artemis.core.client.impl.ClientSessionInternal;
 
 /**
  * Consumes one queue. The broker's window is in bytes and ignores acknowledgements, so a thread of
@@ -55,7 +56,8 @@ final class ArtemisReceiver implements Receiver {
 
   private void fetch(Listener listener) {
     try {
-      for (listener.awaitRoom(); !stopped; listener.awaitRoom()) {
+      while (true) {
+        listener.awaitRoom();
         ClientMessage message = consumer.receive();
         if (message == null) {
           // This is the only sign of a deleted queue.
@@ -88,8 +90,14 @@ final class ArtemisReceiver implements Receiver {
   }
 
   @Override
-  public void stop() {
+  public synchronized void stop() {
     stopped = true;
+    try {
+      // At the broker alone, so that what this client has buffered is still handed over.
+      ((ClientSessionInternal) session).getSessionContext().sessionStop();
+    } catch (ActiveMQException | RuntimeException e) {
+      // Then it has stopped already.
+    }
   }
 
   @Override

@@ -57,8 +57,8 @@ final class BusTopic<T> implements Topic<T> {
   }
 
   @Override
-  public List<Receipt> publishAll(List<? extends T> payloads) {
-    return route().publishAll(payloads, PublishOptions.NONE);
+  public List<Receipt> publishAll(List<? extends T> payloads, PublishOptions options) {
+    return route().publishAll(payloads, options);
   }
 
   private Route route() {
@@ -106,7 +106,7 @@ final class BusTopic<T> implements Topic<T> {
     var handler = payload == null
         ? null
         : dev.tidings.internal.handler.Handler.plan(
-            topic, topic, where, payload, retry, Body.of(type, code), mistakes);
+            topic, topic, topic, where, payload, retry, Body.of(type, code), mistakes);
     mistakes.throwIfAny();
     return bus.start(List.of(Team.of(group, requireNonNull(handler), bus.settings)), mistakes);
   }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A handler, planned.
  *
  * @param name its name within its group
+ * @param owner the name of its class
  * @param token the short form of its name that retries carry
  * @param pattern the topics that it takes
  * @param payload what it takes
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Handler(
     String name,
+    String owner,
     String token,
     TopicPattern pattern,
     PayloadType payload,
@@ -55,6 +57,7 @@ public record Handler(
   /** Plans a handler, or notes why it cannot and gives null. */
   public static @Nullable Handler plan(
       String name,
+      String owner,
       String topic,
       String where,
       PayloadType payload,
@@ -63,13 +66,15 @@ public record Handler(
       Mistakes mistakes) {
     String text = payload.topic(topic, mistakes);
     TopicPattern pattern = text == null ? null : mistakes.attempt(() -> TopicPattern.parse(text));
-    Filter filter =
-        where.isEmpty() ? null : mistakes.attempt(() -> Filter.compile(where, payload.shape()));
+    Filter filter = where.isEmpty()
+        ? null
+        : mistakes.within("where").attempt(() -> Filter.compile(where, payload.shape()));
     Binding<Object> binding = payload.binding();
     List<String> key = binding == null ? List.of() : binding.propertiesAnnotatedWith(Key.class);
     return pattern == null
         ? null
-        : new Handler(name, Trail.token(name), pattern, payload, where, filter, key, retry, body);
+        : new Handler(
+            name, owner, Trail.token(name), pattern, payload, where, filter, key, retry, body);
   }
 
   /** Gives the filter that accepts what both of these do. The first may be empty. */

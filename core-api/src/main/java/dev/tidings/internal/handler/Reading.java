@@ -66,9 +66,9 @@ final class Reading {
     }
     treeIsShared = handlers.size() > 1;
     for (Handler handler : handlers) {
-      // With a handler for each major version, each takes its own and leaves the others'.
+      // Where one class has a handler for each major version, each leaves the others' messages.
       if (envelope.trail().isDone(handler.token())
-          || (!reaches(handler) && handlers.stream().anyMatch(this::readsItsVersion))) {
+          || (!reaches(handler) && handlers.stream().anyMatch(other -> standsIn(other, handler)))) {
         continue;
       }
       try {
@@ -90,8 +90,10 @@ final class Reading {
     return own == null || version == null || team.upcasters().path(version.major(), own) != null;
   }
 
-  private boolean readsItsVersion(Handler handler) {
-    return handler.payload().contract() != null && reaches(handler);
+  private boolean standsIn(Handler other, Handler handler) {
+    return other.owner().equals(handler.owner())
+        && other.payload().contract() != null
+        && reaches(other);
   }
 
   private void prepare(Handler handler) throws Throwable {
@@ -195,7 +197,9 @@ final class Reading {
   /** Handlers that fail for one reason share one retry or dead letter. */
   private void fail(Handler handler, Stop stop) {
     for (Failure failure : failures) {
-      if (failure.error() == null && failure.reason().equals(stop.reason)) {
+      boolean bothTooNew = failure.cause().equals(Failure.UNKNOWN_VERSION)
+          && stop.kind.equals(Failure.UNKNOWN_VERSION);
+      if (bothTooNew || (failure.error() == null && failure.reason().equals(stop.reason))) {
         failure.handlers().add(handler);
         return;
       }

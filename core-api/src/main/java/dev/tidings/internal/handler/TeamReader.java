@@ -10,6 +10,7 @@ import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
+import dev.tidings.internal.topic.TopicPattern;
 import dev.tidings.internal.topic.Words;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
@@ -201,13 +202,17 @@ public final class TeamReader {
         PayloadType.resolve(method.getGenericParameterTypes()[0], method, type), contracts, here);
     MethodHandle handle = here.attempt(() -> Methods.handle(method, instance));
     if (payload == null || handle == null) {
+      if (!subscribe.topic().isEmpty()) {
+        here.attempt(() -> TopicPattern.parse(subscribe.topic()));
+      }
       return null;
     }
     String name = subscribe.name().isEmpty()
         ? nameOf(type) + "." + method.getName() + "(" + payload.label() + ")"
         : subscribe.name();
     Handler.Body body = (value, delivery) -> (Object) handle.invokeExact(value, (Object) delivery);
-    return Handler.plan(name, subscribe.topic(), subscribe.where(), payload, own, body, here);
+    return Handler.plan(
+        name, nameOf(type), subscribe.topic(), subscribe.where(), payload, own, body, here);
   }
 
   /**

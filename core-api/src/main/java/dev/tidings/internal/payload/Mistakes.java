@@ -30,6 +30,11 @@ public final class Mistakes {
     return new Mistakes(all, place + ": ");
   }
 
+  /** Gives a collector for a part of this place. */
+  public Mistakes within(String part) {
+    return at(place + part);
+  }
+
   /** Gives a collector for a method. */
   public Mistakes at(Method method) {
     return at(describe(method));

@@ -47,12 +47,24 @@ public record PayloadType(
 
   /** Plans a type that is received, or notes why it cannot be and gives null. */
   public static @Nullable PayloadType read(JavaType type, Contracts contracts, Mistakes mistakes) {
+    if (isVague(type) && type.getRawClass().isAnnotationPresent(Contract.class)) {
+      mistakes.add(type.getRawClass().getSimpleName()
+          + ": a type variable or a wildcard does not say what class to create; name the class");
+      return null;
+    }
     PayloadType payload =
         type.hasRawClass(JsonNode.class) ? json(null) : of(type, contracts, mistakes);
     if (payload != null && payload.binding != null) {
       payload.binding.problemsAsReader().forEach(mistakes::add);
     }
     return payload;
+  }
+
+  /** Resolving a type leaves {@code Object} where an argument was not known. */
+  private static boolean isVague(JavaType type) {
+    return type.getBindings().getTypeParameters().stream()
+        .anyMatch(argument ->
+            argument.isJavaLangObject() || (!argument.isMapLikeType() && isVague(argument)));
   }
 
   /** Gives the type of JSON trees, held to a contract or not. */
@@ -125,6 +137,10 @@ public record PayloadType(
     } catch (BindingException e) {
       throw new InvalidMessageException(
           "The " + label + " cannot be written as JSON: " + e.getMessage(), e);
+    }
+    if (tree.isMissingNode()) {
+      throw new InvalidMessageException(
+          "The payload is a missing node, which is no JSON value", null);
     }
     if (schema != null) {
       List<Violation> violations = schema.validateAsWriter(tree);

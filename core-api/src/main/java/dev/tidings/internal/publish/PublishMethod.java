@@ -27,9 +27,15 @@ import tools.jackson.databind.JavaType;
  * @param topic where it sends it
  * @param list whether it takes a list
  * @param async whether it returns a future
+ * @param receipts whether its result may hold receipts, which a {@code Void} cannot
  */
 public record PublishMethod(
-    Method method, PayloadType payload, TopicTemplate topic, boolean list, boolean async) {
+    Method method,
+    PayloadType payload,
+    TopicTemplate topic,
+    boolean list,
+    boolean async,
+    boolean receipts) {
 
   /** Plans each abstract method of an interface, and notes every mistake. */
   public static List<PublishMethod> readAll(Class<?> type, Contracts contracts, Mistakes mistakes) {
@@ -89,11 +95,18 @@ public record PublishMethod(
         payload == null || text == null ? null : Route.template(text, payload, mistakes);
     return payload == null || topic == null
         ? null
-        : new PublishMethod(method, payload, topic, list, async);
+        : new PublishMethod(
+            method,
+            payload,
+            topic,
+            list,
+            async,
+            !(async ? result.containedTypeOrUnknown(0) : result).hasRawClass(Void.class));
   }
 
   private static boolean isOutcome(JavaType type, boolean list) {
     return type.hasRawClass(void.class)
+        || type.hasRawClass(Void.class)
         || type.isJavaLangObject()
         || (list
             ? type.hasRawClass(List.class) && type.getContentType().hasRawClass(Receipt.class)

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -65,14 +66,20 @@ public final class PublisherProxy {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The futures are returned, as Objects.
   private static Action publishing(PublishMethod plan, Route route) {
-    if (plan.list()) {
-      return plan.async()
-          ? (proxy, arguments) -> route.publishAllAsync(list(arguments), options(arguments))
-          : (proxy, arguments) -> route.publishAll(list(arguments), options(arguments));
+    if (!plan.async()) {
+      return (proxy, arguments) -> {
+        Object receipts = plan.list()
+            ? route.publishAll(list(arguments), options(arguments))
+            : route.publish(arguments[0], options(arguments));
+        return plan.receipts() ? receipts : null;
+      };
     }
-    return plan.async()
-        ? (proxy, arguments) -> route.publishAsync(arguments[0], options(arguments))
-        : (proxy, arguments) -> route.publish(arguments[0], options(arguments));
+    return (proxy, arguments) -> {
+      CompletableFuture<?> receipts = plan.list()
+          ? route.publishAllAsync(list(arguments), options(arguments))
+          : route.publishAsync(arguments[0], options(arguments));
+      return plan.receipts() ? receipts : receipts.thenRun(() -> {});
+    };
   }
 
   private static List<?> list(Object[] arguments) {

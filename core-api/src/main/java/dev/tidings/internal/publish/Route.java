@@ -102,8 +102,15 @@ public final class Route {
     }
     try {
       JsonNode tree = type.text() ? MissingNode.getInstance() : type.toTree(payload);
-      byte[] body = type.text() ? ((String) payload).getBytes(UTF_8) : Json.write(tree);
-      Receipt receipt = new Receipt(id != null ? id : Ids.next(), topic.fill(tree), Instant.now());
+      byte[] body =
+          type.text() ? whole("the text", (String) payload).getBytes(UTF_8) : Json.write(tree);
+      Receipt receipt = new Receipt(
+          id != null ? whole("the id", id) : Ids.next(),
+          topic.hasFields() ? whole("the topic", topic.fill(tree)) : topic.fill(tree),
+          Instant.now());
+      options
+          .headers()
+          .forEach((name, value) -> whole("the header " + whole("a header's name", name), value));
       Message message = stamp.message(receipt, options.headers(), body);
       String breach = Limits.breach(message);
       if (breach != null) {
@@ -113,6 +120,22 @@ public final class Route {
     } catch (Json.Malformed | IllegalArgumentException e) {
       throw new InvalidMessageException("The message cannot be sent: " + e.getMessage(), e);
     }
+  }
+
+  /**
+   * Refuses text that was cut inside a character, which UTF-8 would silently turn into a question
+   * mark.
+   */
+  private static String whole(String what, String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Character.isSurrogate(c)
+          && !(++i < text.length() && Character.isSurrogatePair(c, text.charAt(i)))) {
+        throw new IllegalArgumentException(
+            what + " has half of a surrogate pair, which is no character");
+      }
+    }
+    return text;
   }
 
   private List<Ready> prepareAll(List<?> payloads, PublishOptions options) {

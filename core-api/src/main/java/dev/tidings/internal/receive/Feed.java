@@ -92,6 +92,17 @@ final class Feed implements Tap.Owner {
     }
   }
 
+  /** Waits until a broadcast is receiving, unless something is in the way. */
+  synchronized void awaitListening(Deadline deadline) {
+    deadline.await(
+        this,
+        () -> !source.team.broadcast()
+            || !wanted
+            || trouble != null
+            || link.connection() == null
+            || (current != null && !opening));
+  }
+
   /** Starts no further handler, and gives back what waits. Does not block. */
   void pause() {
     shut(() -> wanted = false);

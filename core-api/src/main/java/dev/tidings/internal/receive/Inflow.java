@@ -69,7 +69,7 @@ public final class Inflow {
     try {
       // Every group exists before any handler can publish to it.
       forEachFeed(subscription, mistakes, feed -> feed.declare(deadline));
-      subscription.resume();
+      subscription.open();
       forEachFeed(subscription, mistakes, feed -> feed.awaitStart(deadline));
     } catch (RuntimeException e) {
       subscription.close();

@@ -54,7 +54,17 @@ final class Running implements Subscription {
   }
 
   @Override
-  public synchronized void resume() {
+  public void resume() {
+    open();
+    // A broadcast misses what is published before it listens. With the broker away, it listens once
+    // that is back.
+    Deadline deadline = Deadline.in(timeout);
+    if (!PublishScope.inHandler()) {
+      feeds.forEach(feed -> feed.awaitListening(deadline));
+    }
+  }
+
+  synchronized void open() {
     if (stopped) {
       throw new IllegalStateException("The subscription is closed");
     }

@@ -105,7 +105,7 @@ final class Tap implements Receiver.Listener {
 
   @Override
   public synchronized void awaitRoom() {
-    await(() -> acks.held() < size);
+    await(() -> state == State.FLOWING ? acks.held() < size : state != State.STOPPING);
   }
 
   @Override
@@ -130,14 +130,14 @@ final class Tap implements Receiver.Listener {
     if (accepted) {
       owner.dispatch(job);
       synchronized (this) {
-        await(() -> bytes < Window.BYTES);
+        await(() -> state != State.FLOWING || bytes < Window.BYTES);
       }
     }
   }
 
   private void await(BooleanSupplier condition) {
     try {
-      while (state == State.FLOWING && !condition.getAsBoolean()) {
+      while (!condition.getAsBoolean()) {
         wait();
       }
     } catch (InterruptedException e) {
@@ -230,6 +230,7 @@ final class Tap implements Receiver.Listener {
           }
           run = acks.take();
           drained = state == State.STOPPED && active == 0;
+          accepting &= !drained;
         }
         if (run != null) {
           open.acknowledge(run.oldest(), run.others());
@@ -273,9 +274,9 @@ final class Tap implements Receiver.Listener {
   private void stop(Receiver open) {
     open.stop();
     synchronized (this) {
-      accepting = false;
       if (state == State.STOPPING) {
         state = State.STOPPED;
+        notifyAll();
       }
     }
     acknowledge();

@@ -34,7 +34,9 @@ record Criteria(
     }
     List<TopicPattern> topics = parsed(mistakes);
     Set<String> names = contracts.stream().map(known::nameOf).collect(Collectors.toSet());
-    Filter filter = where.isEmpty() ? null : mistakes.attempt(() -> Filter.compile(where, shape));
+    Filter filter = where.isEmpty()
+        ? null
+        : mistakes.within("where").attempt(() -> Filter.compile(where, shape));
     return message -> inRange(message)
         && (message.topic() == null
             || topics.stream()

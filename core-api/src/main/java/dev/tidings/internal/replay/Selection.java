@@ -77,6 +77,7 @@ record Selection(Replayer bus, Criteria criteria, Consumer<Replay.Progress> list
       for (String channel : channels) {
         Handler handler = Handler.plan(
             "replay",
+            "replay",
             channel + ".#",
             "",
             requireNonNull(payload),

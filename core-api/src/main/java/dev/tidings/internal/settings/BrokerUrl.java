@@ -22,7 +22,7 @@ final class BrokerUrl {
   private static final Pattern LIST = Pattern.compile("\\((.+)\\)(?:\\?(.*))?");
   private static final Pattern WITH_HOSTS =
       Pattern.compile("([A-Za-z][\\w+-]*)://(?:([^/?]*)@)?([^/?@]+)(?:/([^?@]*))?(?:\\?(.*))?");
-  private static final Pattern WITHOUT_HOSTS = Pattern.compile("([A-Za-z][\\w+-]*):(?!//)([^@]*)");
+  private static final Pattern WITHOUT_HOSTS = Pattern.compile("([A-Za-z][\\w+-]*):(?!//)(.*)");
   private static final Pattern HOST =
       Pattern.compile("([\\w.-]+|\\[[0-9A-Fa-f:.]+])(?::(\\d{1,5}))?");
 
@@ -44,7 +44,11 @@ final class BrokerUrl {
         url.add(part);
       }
       url.query(list.group(2));
-    } else if (local.matches()) {
+    } else if (text.startsWith("\"") || text.startsWith("'")) {
+      throw new IllegalArgumentException("the URL is in quotes; remove them");
+    } else if (local.matches()
+        && (local.group(1).equalsIgnoreCase("embedded") || !text.contains("@"))) {
+      // Otherwise it may be user:password@host with the scheme forgotten.
       url.scheme = local.group(1);
       url.path = local.group(2);
       url.hosts.add(new Endpoint.Host("", -1));

@@ -118,7 +118,14 @@ public final class TopicTemplate {
             "the topic needs a string, number or boolean in the field '"
                 + String.join(".", fields.get(i)) + "'");
       }
-      topic.append(Words.escape(value.asString())).append(literals.get(i + 1));
+      String text = value.asString();
+      String rest = literals.get(i + 1);
+      boolean wordEnds = rest.startsWith(".") || (rest.isEmpty() && i == fields.size() - 1);
+      // An empty value needs a stand-in only where the word would have nothing else in it.
+      if (!text.isEmpty() || (wordEnds && topic.charAt(topic.length() - 1) == '.')) {
+        topic.append(Words.escape(text));
+      }
+      topic.append(rest);
     }
     return Words.checkLength(topic.toString());
   }

@@ -1,5 +1,7 @@
 package dev.tidings.internal.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidings.Metadata;
 import dev.tidings.contracts.Version;
 import dev.tidings.internal.filter.Filter;
@@ -16,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.StringNode;
 
 /** A received message, understood. It belongs to one thread at a time. */
 public final class Envelope implements Metadata, Filter.Metadata {
@@ -75,12 +77,12 @@ public final class Envelope implements Metadata, Filter.Metadata {
     return event.body().json();
   }
 
-  /** Gives what a filter looks into: the JSON, or nothing if it is not JSON. */
+  /** Gives what a filter looks into: its JSON, or else its text as a JSON string. */
   public JsonNode content() {
     try {
-      return json();
+      return isText() ? StringNode.valueOf(text()) : json();
     } catch (Unreadable notJson) {
-      return MissingNode.getInstance();
+      return StringNode.valueOf(new String(message.body(), UTF_8));
     }
   }
 
