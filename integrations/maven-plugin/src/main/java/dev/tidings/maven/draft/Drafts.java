@@ -71,6 +71,8 @@ public final class Drafts {
         }
       } catch (IllegalArgumentException | ContractException e) {
         problems.add(type.getSimpleName() + ": " + e.getMessage());
+      } catch (LinkageError e) {
+        problems.add(Project.unloadable(type.getSimpleName(), e));
       }
     }
     if (!problems.isEmpty()) {

@@ -54,7 +54,7 @@ class DraftsTest {
             @JsonProperty("order_id") UUID id, @JsonPropertyDescription("For people.") @Nullable String note, Status status,
             Instant at, LocalDateTime local, Duration wait_, Optional<Line> gift, Optional<String> coupon, OptionalInt floor,
             byte[] seal, byte level, List<Line> lines, List<@Nullable String> marks, Map<String, BigDecimal> prices, JsonNode extra,
-            Box<LocalDate> due, Payment payment, List<Route> routes) {}
+            Box<LocalDate> due, Payment payment, List<Route> routes, @JsonIgnore @Nullable String secret) {}
         """);
     module.compile();
 
@@ -65,7 +65,9 @@ class DraftsTest {
     assertThat(schema.shape().required())
         .contains("order_id", "lines")
         .doesNotContain("note", "gift", "floor");
-    assertThat(schema.shape().properties().keySet()).startsWith("order_id", "note", "status");
+    assertThat(schema.shape().properties().keySet())
+        .startsWith("order_id", "note", "status")
+        .doesNotContain("secret");
     assertThat(schema.shape().property("note").orElseThrow().description()).contains("For people.");
     assertThat(Compatibility.warnings(schema)).isEmpty();
     JsonNode message = Json.parse("""
