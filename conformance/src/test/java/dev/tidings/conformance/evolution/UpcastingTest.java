@@ -102,4 +102,52 @@ class UpcastingTest {
     eventually(() -> assertThat(subscription.counts()).isEqualTo(new Counts(2, 0, 0, 0, 0)));
     assertThat(seen.now()).containsExactly(new V1("a", 1, null), new V2("b", 2));
   }
+
+  @Subscriber(group = "g")
+  static final class Billing {
+    @Subscribe(topic = "half-upgraded")
+    void on(V1 parcel) {}
+  }
+
+  @Subscriber(group = "g")
+  static final class Mail {
+    @Subscribe(topic = "half-upgraded")
+    void on(V2 parcel) {}
+  }
+
+  @OnBothBrokers
+  void aHandlerOfAnotherClassDoesNotStandInForOneThatCannotRead(Stage stage) {
+    Tidings bus = stage.bus("retry.delays=none");
+    Subscription subscription = bus.subscribe(new Billing(), new Mail());
+
+    bus.topic("half-upgraded", V2.class).publish(new V2("a", 1));
+
+    eventually(() -> assertThat(subscription.counts().handled()).isOne());
+    subscription.close();
+    assertThat(subscription.counts().deadLettered()).isOne();
+    assertThat(Inbox.deadLetters(bus.group("g", "half-upgraded"), 1))
+        .extracting(DeadLetter::handler, DeadLetter::cause)
+        .containsExactly(tuple("Billing.on(V1)", "unknown-version"));
+  }
+
+  @Subscriber(group = "g")
+  static final class Behind {
+    @Subscribe(topic = "left-behind")
+    void on(V1 parcel) {}
+
+    @Subscribe(topic = "left-behind")
+    void on(V2 parcel) {}
+  }
+
+  @OnBothBrokers
+  void aMajorThatNoHandlerReadsIsParkedOnce(Stage stage) {
+    Tidings bus = stage.bus("retry.delays=none");
+    Subscription subscription = bus.subscribe(new Behind());
+
+    bus.topic("left-behind", V3.class).publish(new V3("c", 3));
+
+    Inbox.deadLetters(bus.group("g", "left-behind"), 1);
+    subscription.close();
+    assertThat(subscription.counts()).isEqualTo(new Counts(0, 0, 1, 0, 1));
+  }
 }

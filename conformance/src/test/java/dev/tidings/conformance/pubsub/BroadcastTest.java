@@ -94,4 +94,19 @@ class BroadcastTest {
 
     assertThat(inbox.await(3)).containsExactly("before false", "first true", "second false");
   }
+
+  @OnBothBrokers
+  void resumingReturnsOnceItIsReceiving(Stage stage) {
+    Topic<String> news = stage.bus().topic(stage.channel(), String.class);
+    Inbox<String> inbox = new Inbox<>();
+    Subscription subscription = news.listen(inbox::add);
+    news.publish("before");
+    inbox.await(1);
+
+    subscription.pause();
+    subscription.resume();
+    news.publish("after");
+
+    assertThat(inbox.await(2)).containsExactly("before", "after");
+  }
 }

@@ -12,9 +12,12 @@ import dev.tidings.Subscription.Counts;
 import dev.tidings.Tidings;
 import dev.tidings.TidingsException;
 import dev.tidings.Topic;
+import dev.tidings.conformance.stage.Foreigner;
+import dev.tidings.conformance.stage.Foreigner.Raw;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What a channel is on the broker, and what happens when something else is there. */
@@ -75,5 +78,22 @@ class ChannelsTest {
         .containsPattern("exclusive|x-single-active-consumer");
 
     eventually(() -> assertThat(group.status()).contains(new Status(1, 0, 0, List.of())));
+  }
+
+  @OnBothBrokers
+  void soIsAQueueThatSomeoneElseMadeUnderTheGroupsName(Stage stage) throws Exception {
+    String queue = "tidings." + stage.channel() + ".g";
+    String elsewhere = stage.channel() + "-elsewhere";
+    Foreigner foreigner = stage.foreigner();
+    foreigner.createQueue(elsewhere, queue);
+    foreigner.send(elsewhere, "key", Raw.of(Map.of(), "kept"));
+
+    assertThatThrownBy(
+            () -> stage.bus().topic(stage.channel(), String.class).subscribe("g", text -> {}))
+        .hasMessageContaining(queue + " exists with other arguments")
+        .message()
+        .containsPattern("address is |arg 'x-");
+
+    assertThat(foreigner.take(queue).text()).isEqualTo("kept");
   }
 }

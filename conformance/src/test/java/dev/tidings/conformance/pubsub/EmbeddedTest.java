@@ -54,4 +54,13 @@ class EmbeddedTest {
     assertThatThrownBy(() -> connect("embedded://data"))
         .hasMessageContaining("write embedded: or embedded:DIR");
   }
+
+  @Test
+  void aFolderMayHaveAnyName(@TempDir Path temporary) {
+    Path folder = temporary.resolve("workspace@2");
+
+    connect("embedded:" + folder).close();
+
+    assertThat(folder).isNotEmptyDirectory();
+  }
 }

@@ -17,9 +17,13 @@ import dev.tidings.conformance.stage.Stage;
 import dev.tidings.contracts.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -181,5 +185,35 @@ class HandlersTest {
             "text [1]",
             "tree \"hi\" false",
             "text hi");
+  }
+
+  /** Lets handlers through only when so many are running at once. */
+  @Subscriber(group = "g", concurrency = 3)
+  record Crowd(CyclicBarrier barrier, AtomicInteger running, Inbox<Integer> peaks) {
+    @Subscribe(topic = "crowd")
+    void on(String text) throws Exception {
+      int peak = running.incrementAndGet();
+      barrier.await(30, TimeUnit.SECONDS);
+      running.decrementAndGet();
+      peaks.add(peak);
+    }
+  }
+
+  @OnBothBrokers
+  void concurrencyIsReachedAndNeverPassedAndASettingOverridesIt(Stage stage) {
+    assertPeak(stage.bus(), 3);
+    assertPeak(stage.bus("groups.g.concurrency=5"), 5);
+  }
+
+  private static void assertPeak(Tidings bus, int peak) {
+    Crowd crowd = new Crowd(new CyclicBarrier(peak), new AtomicInteger(), new Inbox<>());
+    try (Subscription subscription = bus.subscribe(crowd)) {
+      bus.topic("crowd", String.class).publishAll(Collections.nCopies(peak, "work"));
+      crowd.peaks().await(peak);
+      bus.topic("crowd", String.class).publishAll(Collections.nCopies(5 * peak, "more"));
+      crowd.peaks().await(6 * peak);
+      assertThat(Collections.max(crowd.peaks().now())).isEqualTo(peak);
+      assertThat(subscription.counts().failed()).isZero();
+    }
   }
 }

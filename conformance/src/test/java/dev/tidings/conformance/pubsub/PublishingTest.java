@@ -2,6 +2,7 @@ package dev.tidings.conformance.pubsub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tidings.InvalidMessageException;
@@ -17,13 +18,18 @@ import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.contracts.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.DoubleNode;
+import tools.jackson.databind.node.MissingNode;
 
 class PublishingTest {
   @Publisher
@@ -38,6 +44,8 @@ class PublishingTest {
     List<Receipt> placeAll(List<Order> orders, PublishOptions options);
 
     CompletionStage<List<Receipt>> placeAllAsync(List<? extends Order> orders);
+
+    CompletableFuture<Void> placeQuietly(Order order);
 
     default void placeEach(String... ids) {
       Stream.of(ids).map(Order::of).forEach(this::place);
@@ -62,8 +70,9 @@ class PublishingTest {
         List.of(Order.of("d", "EU", 1), Order.of("e", "US", 1)), PublishOptions.id("batch"));
     CompletionStage<List<Receipt>> listLater = orders.placeAllAsync(List.of(Order.of("f")));
     orders.placeEach("g", "h");
+    assertThat(orders.placeQuietly(Order.of("i")).join()).isNull();
 
-    assertThat(ids.await(8)).containsExactly("a", "b", "c", "d", "e", "f", "g", "h");
+    assertThat(ids.await(9)).containsExactly("a", "b", "c", "d", "e", "f", "g", "h", "i");
     assertThat(seen.now().subList(1, 6))
         .containsExactly(
             named,
@@ -202,5 +211,23 @@ class PublishingTest {
     receipts.forEach(CompletableFuture::join);
     assertThatThrownBy(() -> topic.publish("late")).hasMessageContaining("closed");
     assertThatThrownBy(() -> topic.listen(inbox::add)).hasMessageContaining("closed");
+  }
+
+  @OnBothBrokers
+  void whatCannotTravelUnchangedIsRefused(Stage stage) {
+    Tidings bus = stage.bus();
+    Topic<JsonNode> trees = bus.topic(stage.channel(), JsonNode.class);
+    Topic<String> texts = bus.topic(stage.channel(), String.class);
+    String halfAnEmoji = "😀".substring(0, 1);
+
+    SoftAssertions.assertSoftly(softly -> Map.<String, ThrowingCallable>of(
+            "NaN", () -> trees.publish(DoubleNode.valueOf(Double.NaN)),
+            "a missing node", () -> trees.publish(MissingNode.getInstance()),
+            "broken text", () -> texts.publish(halfAnEmoji),
+            "a broken header", () -> texts.publish("", PublishOptions.header("h", halfAnEmoji)))
+        .forEach((what, publish) -> softly
+            .assertThat(catchThrowable(publish))
+            .as(what)
+            .isInstanceOf(InvalidMessageException.class)));
   }
 }

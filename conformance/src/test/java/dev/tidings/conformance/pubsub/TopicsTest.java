@@ -138,4 +138,11 @@ class TopicsTest {
         .mapToObj(i -> "." + choices[i])
         .collect(Collectors.joining());
   }
+
+  @OnBothBrokers
+  void anEmptyValueInsideAWordAddsNothing(Stage stage) {
+    Topic<Order> topic = stage.bus().topic(stage.channel() + ".in-{region}", Order.class);
+
+    assertThat(topic.publish(Order.of("1", "", 1)).topic()).isEqualTo(stage.channel() + ".in-");
+  }
 }

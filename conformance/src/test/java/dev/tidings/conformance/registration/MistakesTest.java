@@ -192,8 +192,8 @@ class MistakesTest {
         Handlers.c(Order): a handler returns void or a CompletionStage, not Future; otherwise its message would be settled before the work is done
         Handlers.d(List): a payload is a class with @Contract, a String or a JsonNode, and List is none of them
         Handlers.e(JsonNode): a JsonNode has no contract to name its topic, so the annotation must give one
-        Handlers.f(Order): at character 1: the payload has no field 'totl'; did you mean 'total'?
-        Handlers.f(Order): at character 23: cannot compare these: region is text, and 5 is a number
+        Handlers.f(Order): where: at character 1: the payload has no field 'totl'; did you mean 'total'?
+        Handlers.f(Order): where: at character 23: cannot compare these: region is text, and 5 is a number
         Handlers.g(Order): 'soon' is not a duration above zero, such as 250ms, 30s, 2m, 1h or 7d
         """);
   }
@@ -355,7 +355,7 @@ class MistakesTest {
         """
         Topic news.a*: 'a.b' is not a legal group name, which is 1 to 80 of A-Z, a-z, 0-9, '_' and '-'; did you mean 'a-b'?
         Topic news.a*: in the pattern 'news.a*', 'a*' is no wildcard, since a wildcard is a whole word; write 'a.*' for one more word or 'a.#' for any number
-        Topic news.a*: at character 1: the payload has no field 'totl'; did you mean 'total'?
+        Topic news.a*: where: at character 1: the payload has no field 'totl'; did you mean 'total'?
         """);
   }
 
@@ -365,5 +365,25 @@ class MistakesTest {
         The pattern 'refunds.#' is not on the channel orders
         in the pattern 'orders.#.x', '#' may only be the last word; '*' stands for one word anywhere
         """);
+  }
+
+  @Contract(name = "pubsub.change", version = "1.0")
+  record Change<T>(T after) {}
+
+  @Subscriber(group = "g")
+  static final class Vague<T> {
+    @Subscribe
+    void variable(Change<T> change) {}
+
+    @Subscribe
+    void wildcard(Change<?> change) {}
+  }
+
+  @Test
+  void aPayloadWhoseTypeArgumentIsUnknown() {
+    assertThatThrownBy(() -> bus.subscribe(new Vague<Order>()))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContainingAll(
+            "Vague.variable(Change)", "Vague.wildcard(Change)", "name the class");
   }
 }
