@@ -48,7 +48,7 @@ final class ArtemisArchive implements Archive {
   private final Topology topology;
   private final ArtemisWire wire;
 
-  /** The address, its queue and the divert. */
+  /** The address and its queue. */
   private final String name;
 
   ArtemisArchive(Channel channel, Topology topology, ArtemisWire wire) {
@@ -77,6 +77,10 @@ final class ArtemisArchive implements Archive {
       revisions.add(
           new Revision(number, Duration.ofSeconds(Long.parseLong(values.group(1))), since));
     }
+  }
+
+  private String divert() {
+    return name + ".divert";
   }
 
   private String entry(int number) {
@@ -113,8 +117,8 @@ final class ArtemisArchive implements Archive {
       Management.call(wire, "addAddressSettings", name, settings.toString());
       ObjectNode divert = JsonNodeFactory.instance
           .objectNode()
-          .put("name", name)
-          .put("routing-name", name)
+          .put("name", divert())
+          .put("routing-name", divert())
           .put("address", channel.address())
           .put("forwarding-address", name)
           .put("exclusive", false)
@@ -136,7 +140,7 @@ final class ArtemisArchive implements Archive {
         a history needs a divert, which only an account with management rights can create (%s). \
         Run "tidings channels %s --history ..." with such an account, or have an operator add this to broker.xml:
         <diverts>
-          <divert name="%s">
+          <divert name="%s.divert">
             <address>%s</address>
             <forwarding-address>%3$s</forwarding-address>
             <filter string="%s"/>
@@ -201,7 +205,7 @@ final class ArtemisArchive implements Archive {
 
   @Override
   public void delete(List<Revision> revisions) throws BrokerException {
-    Management.call(wire, "destroyDivert", name);
+    Management.call(wire, "destroyDivert", divert());
     topology.delete(name);
     Management.call(wire, "removeAddressSettings", name);
     for (int number = revisions.size(); number > 0; number--) {

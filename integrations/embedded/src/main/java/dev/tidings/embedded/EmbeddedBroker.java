@@ -20,7 +20,9 @@ import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.remoting.impl.invm.InVMAcceptorFactory;
+import org.apache.activemq.artemis.core.remoting.impl.invm.InVMConnector;
 import org.apache.activemq.artemis.core.remoting.impl.invm.InVMConnectorFactory;
+import org.apache.activemq.artemis.core.remoting.impl.invm.InVMRegistry;
 import org.apache.activemq.artemis.core.remoting.impl.netty.NettyAcceptorFactory;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.ActiveMQServers;
@@ -55,7 +57,9 @@ public final class EmbeddedBroker implements AutoCloseable {
     AtomicReference<Exception> failure = new AtomicReference<>();
     server.registerActivationFailureListener(failure::set);
     try {
-      server.start();
+      synchronized (IDS) {
+        server.start();
+      }
     } catch (Exception e) {
       failure.set(e);
     }
@@ -162,6 +166,12 @@ public final class EmbeddedBroker implements AutoCloseable {
   public void close() {
     try (lock) {
       server.stop();
+      // These threads are no daemons, and would keep the JVM alive for a minute more.
+      synchronized (IDS) {
+        if (InVMRegistry.instance.size() == 0) {
+          InVMConnector.resetThreadPool();
+        }
+      }
     } catch (Exception e) {
       throw new TidingsException("The embedded broker did not stop cleanly", e);
     } finally {
