@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 /**
  * The state of a bus at one moment.
  *
- * @param connections one part for each broker
+ * @param connections one part for each broker, and those of extensions such as the outbox
  * @param subscriptions one part for each group or broadcast on each channel
  */
 public record Health(List<Part> connections, List<Part> subscriptions) {

@@ -17,4 +17,11 @@ import java.lang.annotation.Target;
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
-public @interface Publisher {}
+public @interface Publisher {
+  /**
+   * Whether messages are stored in the caller's database transaction, and published if and only if
+   * that commits. It needs the outbox of {@code tidings-jdbc}. Such methods return once the message
+   * is stored, so none returns a future.
+   */
+  boolean outbox() default false;
+}

@@ -23,6 +23,11 @@ public interface Replay {
   /** Keeps the messages that a content filter accepts. */
   Replay where(String filter);
 
+  /**
+   * Has handlers with an inbox take effect again, even for messages that they have handled before.
+   */
+  Replay again();
+
   /** Has the run report how far it has come: once before the first message, and then as it goes. */
   Replay onProgress(Consumer<Progress> listener);
 

@@ -34,4 +34,10 @@ public @interface Subscriber {
    * with no gap.
    */
   boolean fromHistory() default false;
+
+  /**
+   * Whether each handler's database effects happen once for a message, however often it is
+   * delivered. It needs a group, and the inbox of {@code tidings-jdbc}.
+   */
+  boolean inbox() default false;
 }

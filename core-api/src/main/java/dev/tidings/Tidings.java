@@ -107,6 +107,15 @@ public interface Tidings extends AutoCloseable {
     Builder subscribers(Object... subscribers);
 
     /**
+     * Has {@link #connect()} check these subscriber classes and declare their groups, so that
+     * nothing published from then on is missed, though their instances are only subscribed later.
+     */
+    Builder declare(Class<?>... subscribers);
+
+    /** Adds an extension, which serves this one bus. */
+    Builder extension(Extension extension);
+
+    /**
      * Says whether the bus closes itself when the JVM exits, as on SIGTERM. It does unless told
      * otherwise.
      */

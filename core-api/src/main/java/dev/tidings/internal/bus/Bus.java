@@ -1,8 +1,10 @@
 package dev.tidings.internal.bus;
 
+import dev.tidings.Extension;
 import dev.tidings.GroupQueue;
 import dev.tidings.Health;
 import dev.tidings.History;
+import dev.tidings.Receipt;
 import dev.tidings.Replay;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
@@ -11,6 +13,7 @@ import dev.tidings.Topic;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
+import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.group.ManagedGroup;
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.handler.TeamReader;
@@ -31,10 +34,13 @@ import dev.tidings.internal.replay.Replayer;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.TopicTemplate;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JavaType;
@@ -49,6 +55,7 @@ final class Bus implements Tidings {
 
   private final Outflow outflow;
   private final Presence presence;
+  private final Extensions extensions;
   private final Links links;
   private final Inflow inflow;
   private final Threads threads = new Threads();
@@ -56,18 +63,27 @@ final class Bus implements Tidings {
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
-  Bus(Settings settings, Contracts contracts, Links links, Presence presence) {
+  Bus(
+      Settings settings,
+      Contracts contracts,
+      Links links,
+      Presence presence,
+      Extensions extensions) {
+    this.extensions = extensions;
     this.presence = presence;
     this.settings = settings;
     this.contracts = contracts;
     this.links = links;
     Keeper keeper = new Keeper(settings, links, threads);
-    this.outflow = new Outflow(settings, links, keeper, threads);
-    this.inflow = new Inflow(settings, contracts, links, keeper, outflow, threads);
+    this.outflow = new Outflow(settings, links, keeper, extensions, threads);
+    this.inflow = new Inflow(settings, contracts, links, keeper, extensions, outflow, threads);
   }
 
-  void connect(boolean closeOnExit) {
+  /** Declares the teams' groups before an extension, such as an outbox, can publish. */
+  void connect(List<Team> teams, Mistakes mistakes, boolean closeOnExit) {
     links.connect();
+    inflow.declare(teams, mistakes);
+    extensions.start(new Inside());
     presence.start();
     if (closeOnExit) {
       Runtime.getRuntime().addShutdownHook(exitHook);
@@ -75,7 +91,9 @@ final class Bus implements Tidings {
   }
 
   List<Team> plan(List<Object> subscribers, Mistakes mistakes) {
-    return TeamReader.read(subscribers, settings, contracts, mistakes);
+    List<Team> teams = TeamReader.read(subscribers, settings, contracts, mistakes);
+    teams.forEach(team -> team.checkInbox(extensions, mistakes));
+    return teams;
   }
 
   Subscription start(List<Team> teams, Mistakes mistakes) {
@@ -84,14 +102,15 @@ final class Bus implements Tidings {
     return subscription;
   }
 
-  Route route(PayloadType payload, TopicTemplate topic) {
+  Route route(PayloadType payload, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
     presence.add(payload, topic);
-    return outflow.route(payload, topic);
+    return outflow.route(payload, topic, outbox);
   }
 
   @Override
   public <T> T publisher(Class<T> type) {
-    return PublisherProxy.create(type, contracts, this::route);
+    return PublisherProxy.create(
+        type, contracts, extensions, (plan, outbox) -> route(plan.payload(), plan.topic(), outbox));
   }
 
   @Override
@@ -131,7 +150,7 @@ final class Bus implements Tidings {
 
   @Override
   public Replay replay(String... patterns) {
-    return new Replayer(settings, contracts, links, outflow).select(patterns);
+    return new Replayer(settings, contracts, links, extensions, outflow).select(patterns);
   }
 
   @Override
@@ -141,7 +160,9 @@ final class Bus implements Tidings {
 
   @Override
   public Health health() {
-    return new Health(links.health(), inflow.health());
+    return new Health(
+        Stream.concat(links.health().stream(), extensions.health().stream()).toList(),
+        inflow.health());
   }
 
   @Override
@@ -167,6 +188,7 @@ final class Bus implements Tidings {
     List<Throwable> unconfirmed;
     try {
       drained.join();
+      extensions.stop();
       unconfirmed = outflow.close(deadline);
       presence.close();
       links.close();
@@ -180,6 +202,28 @@ final class Bus implements Tidings {
           "Closed with " + unconfirmed.size() + " publish(es) unconfirmed. The first: "
               + unconfirmed.get(0).getMessage(),
           unconfirmed.get(0));
+    }
+  }
+
+  private final class Inside implements Extension.Bus {
+    @Override
+    public String service() {
+      return settings.get(Setting.SERVICE);
+    }
+
+    @Override
+    public Duration inboxMemory() {
+      return settings.get(Setting.INBOX_MEMORY);
+    }
+
+    @Override
+    public boolean isDeprecated(String contract, String version) {
+      return presence.isDeprecated(contract, version);
+    }
+
+    @Override
+    public CompletableFuture<Receipt> send(Extension.Outbound message) {
+      return outflow.send(message);
     }
   }
 

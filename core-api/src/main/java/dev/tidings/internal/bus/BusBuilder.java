@@ -3,9 +3,12 @@ package dev.tidings.internal.bus;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tidings.Extension;
 import dev.tidings.Tidings;
 import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.TeamReader;
 import dev.tidings.internal.inventory.Presence;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.payload.Mistakes;
@@ -18,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class BusBuilder implements Tidings.Builder {
   private final Map<String, String> overrides = new LinkedHashMap<>();
   private final List<Object> subscribers = new ArrayList<>();
+  private final List<Class<?>> declared = new ArrayList<>();
+  private final List<Extension> extensions = new ArrayList<>();
   private @Nullable Contracts contracts;
   private boolean closeOnExit = true;
 
@@ -53,6 +59,18 @@ public final class BusBuilder implements Tidings.Builder {
   }
 
   @Override
+  public Tidings.Builder declare(Class<?>... subscribers) {
+    declared.addAll(List.of(subscribers));
+    return this;
+  }
+
+  @Override
+  public Tidings.Builder extension(Extension extension) {
+    extensions.add(extension);
+    return this;
+  }
+
+  @Override
   public Tidings.Builder closeOnExit(boolean closeOnExit) {
     this.closeOnExit = closeOnExit;
     return this;
@@ -70,11 +88,15 @@ public final class BusBuilder implements Tidings.Builder {
         settings,
         found,
         new Links(settings, loader, problems),
-        new Presence(settings, loader, problems));
+        new Presence(settings, loader, problems),
+        new Extensions(extensions));
     try {
       List<Team> teams = bus.plan(subscribers, mistakes);
+      TeamReader later = new TeamReader(settings, found, mistakes);
+      declared.forEach(type -> later.add(type, null));
+      List<Team> all = Stream.concat(teams.stream(), later.teams().stream()).toList();
       mistakes.throwIfAny();
-      bus.connect(closeOnExit);
+      bus.connect(all, mistakes, closeOnExit);
       if (!teams.isEmpty()) {
         bus.start(teams, mistakes);
       }

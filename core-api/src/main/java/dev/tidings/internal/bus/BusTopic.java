@@ -68,7 +68,7 @@ final class BusTopic<T> implements Topic<T> {
       PayloadType payload = writing.plan(mistakes);
       TopicTemplate template = payload == null ? null : Route.template(topic, payload, mistakes);
       mistakes.throwIfAny();
-      planned = bus.route(requireNonNull(payload), requireNonNull(template));
+      planned = bus.route(requireNonNull(payload), requireNonNull(template), null);
       route = planned;
     }
     return planned;

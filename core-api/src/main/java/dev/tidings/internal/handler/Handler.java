@@ -4,7 +4,6 @@ import dev.tidings.Delivery;
 import dev.tidings.Key;
 import dev.tidings.Topic;
 import dev.tidings.contracts.ContractId;
-import dev.tidings.contracts.binding.Binding;
 import dev.tidings.internal.filter.Filter;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param filter that filter, compiled
  * @param key the JSON names of the payload's {@link Key} fields
  * @param retry when it is tried again
+ * @param inbox whether its effects are to happen once
  * @param body the code to run
  */
 public record Handler(
@@ -37,6 +37,7 @@ public record Handler(
     @Nullable Filter filter,
     List<String> key,
     RetryPolicy retry,
+    boolean inbox,
     Body body) {
 
   /** A handler's code. */
@@ -69,17 +70,30 @@ public record Handler(
     Filter filter = where.isEmpty()
         ? null
         : mistakes.within("where").attempt(() -> Filter.compile(where, payload.shape()));
-    Binding<Object> binding = payload.binding();
-    List<String> key = binding == null ? List.of() : binding.propertiesAnnotatedWith(Key.class);
+
     return pattern == null
         ? null
         : new Handler(
-            name, owner, Trail.token(name), pattern, payload, where, filter, key, retry, body);
+            name,
+            owner,
+            Trail.token(name),
+            pattern,
+            payload,
+            where,
+            filter,
+            payload.keyFields(),
+            retry,
+            false,
+            body);
   }
 
   /** Gives the filter that accepts what both of these do. The first may be empty. */
   public static String both(String first, String second) {
     return first.isEmpty() ? second : "(" + first + ") AND (" + second + ")";
+  }
+
+  Handler withInbox() {
+    return new Handler(name, owner, token, pattern, payload, where, filter, key, retry, true, body);
   }
 
   /** Whether it takes a message of this type. An untyped handler takes any. */

@@ -1,8 +1,6 @@
 package dev.tidings.internal.handler;
 
-import dev.tidings.Delivery;
 import java.util.List;
-import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 
 /**
@@ -26,14 +24,7 @@ public record Plan(List<Call> calls, List<Failure> failures, String key) {
    * @param payload its own copy of the payload
    * @param validated whether that passed a schema
    */
-  public record Call(Handler handler, Object payload, boolean validated) {
-    /** Runs the handler, and waits for the stage that it may return. */
-    public void run(Delivery delivery) throws Throwable {
-      if (handler.body().run(payload, delivery) instanceof CompletionStage<?> stage) {
-        stage.toCompletableFuture().get();
-      }
-    }
-  }
+  public record Call(Handler handler, Object payload, boolean validated) {}
 
   /** Gives the plan for a message that can reach no handler. */
   public static Plan failed(Failure failure) {

@@ -103,7 +103,7 @@ final class Reading {
         ? treeFor(schema)
         : type.text() || envelope.isText() ? null : envelope.json();
     if (team.ordered() && key == null && tree != null && !handler.key().isEmpty()) {
-      key = keyOf(handler, tree);
+      key = PayloadType.keyOf(handler.key(), tree);
     }
     Filter filter = handler.filter();
     if (filter != null
@@ -220,14 +220,7 @@ final class Reading {
     return handlers.stream()
         .filter(handler -> !handler.key().isEmpty())
         .findFirst()
-        .map(handler -> keyOf(handler, envelope.content()))
+        .map(handler -> PayloadType.keyOf(handler.key(), envelope.content()))
         .orElse(String.valueOf(envelope.topic()));
-  }
-
-  private static String keyOf(Handler handler, JsonNode tree) {
-    return handler.key().stream()
-        .map(tree::path)
-        .map(value -> value.isValueNode() ? value.asString() : value.toString())
-        .collect(Collectors.joining("\0"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidings.internal.handler;
 
+import dev.tidings.DoNotRetryException;
 import dev.tidings.Retry;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.settings.Durations;
@@ -24,7 +25,8 @@ public record RetryPolicy(List<Duration> delays, List<Class<? extends Throwable>
   List<Duration> delaysFor(Throwable error) {
     boolean hopeless = Stream.iterate(error, Objects::nonNull, Throwable::getCause)
         .limit(DEEPEST_CAUSE)
-        .anyMatch(cause -> never.stream().anyMatch(type -> type.isInstance(cause)));
+        .anyMatch(cause -> cause instanceof DoNotRetryException
+            || never.stream().anyMatch(type -> type.isInstance(cause)));
     return hopeless ? List.of() : delays;
   }
 

@@ -2,6 +2,8 @@ package dev.tidings.internal.handler;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidings.Extension;
+import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.settings.Durations;
 import dev.tidings.internal.settings.Setting;
@@ -80,6 +82,16 @@ public record Team(
   private Stream<List<Duration>> schedules(List<Handler> of) {
     return Stream.concat(
         Stream.of(delays), of.stream().map(handler -> handler.retry().delays()));
+  }
+
+  /** Notes a mistake if it needs an inbox that the bus lacks. */
+  public void checkInbox(Extensions extensions, Mistakes mistakes) {
+    if (handlers.stream().anyMatch(Handler::inbox)
+        && extensions.find(Extension.Inbox.class).isEmpty()) {
+      mistakes
+          .at("Group " + name)
+          .add("inbox = true needs the inbox of tidings-jdbc among the bus's extensions");
+    }
   }
 
   /** Notes the mistakes that only show once all of its handlers are known. */

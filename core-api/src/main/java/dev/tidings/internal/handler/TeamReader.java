@@ -93,7 +93,7 @@ public final class TeamReader {
       }
       Handler handler = handler(type, method, instance, retry);
       if (handler != null) {
-        handlers.add(handler);
+        handlers.add(subscriber.inbox() ? handler.withInbox() : handler);
       }
     }
     (subscriber.broadcast()
@@ -169,6 +169,9 @@ public final class TeamReader {
     if (subscriber.broadcast() && subscriber.fromHistory()) {
       here.add(
           "fromHistory = true needs a group; a broadcast can listen, and then call bus.replay");
+    }
+    if (subscriber.broadcast() && subscriber.inbox()) {
+      here.add("inbox = true needs a group");
     }
     if (subscriber.concurrency() < 0 || subscriber.concurrency() > Setting.MAX_CONCURRENCY) {
       here.add("concurrency must be from 1 to " + Setting.MAX_CONCURRENCY + ", not "

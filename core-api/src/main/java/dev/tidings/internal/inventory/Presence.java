@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -109,12 +108,13 @@ public final class Presence implements Reporter.Service, AutoCloseable {
     }
   }
 
-  /** Gives the versions in use that the registry has called deprecated or retired. */
-  public Set<ContractId> deprecated() {
-    return said.stream()
-        .filter(notice -> notice.kind() != Reporter.Notice.DIFFERS)
-        .map(Said::contract)
-        .collect(Collectors.toSet());
+  /** Whether the registry has called a version deprecated or retired. */
+  public boolean isDeprecated(String contract, String version) {
+    return !said.isEmpty()
+        && said.stream()
+            .anyMatch(notice -> notice.kind() != Reporter.Notice.DIFFERS
+                && notice.contract().name().equals(contract)
+                && notice.contract().version().toString().equals(version));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidings.Contract;
 import dev.tidings.InvalidMessageException;
+import dev.tidings.Key;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.ContractSchema;
 import dev.tidings.contracts.Contracts;
@@ -16,6 +17,7 @@ import dev.tidings.contracts.binding.BindingException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
@@ -105,6 +107,19 @@ public record PayloadType(
   /** Gives its contract's name and version, if it has one. */
   public @Nullable ContractId contract() {
     return schema == null ? null : schema.id();
+  }
+
+  /** Gives the JSON names of its {@link Key} fields. */
+  public List<String> keyFields() {
+    return binding == null ? List.of() : binding.propertiesAnnotatedWith(Key.class);
+  }
+
+  /** Gives the values of key fields as one text. */
+  public static String keyOf(List<String> fields, JsonNode tree) {
+    return fields.stream()
+        .map(tree::path)
+        .map(value -> value.isValueNode() ? value.asString() : value.toString())
+        .collect(Collectors.joining("\u001f"));
   }
 
   /** Gives what its JSON may hold. */

@@ -1,6 +1,9 @@
 package dev.tidings.internal.publish;
 
+import dev.tidings.Extension;
 import dev.tidings.Receipt;
+import dev.tidings.contracts.ContractId;
+import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.history.Keeper;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
@@ -23,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one bus is sending. */
 public final class Outflow {
@@ -30,16 +34,23 @@ public final class Outflow {
 
   private record Destination(Link link, Target target) {}
 
+  private record Kind(
+      String channel, String source, @Nullable ContractId contract, boolean text) {}
+
   private final Settings settings;
+  private final Extensions extensions;
   private final Links links;
   private final Keeper keeper;
   private final Threads threads;
   private final Callbacks callbacks;
   private final Map<Destination, Lane> lanes = new ConcurrentHashMap<>();
+  private final Map<Kind, Exit> exits = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
   /** Makes one, and starts its clock. */
-  public Outflow(Settings settings, Links links, Keeper keeper, Threads threads) {
+  public Outflow(
+      Settings settings, Links links, Keeper keeper, Extensions extensions, Threads threads) {
+    this.extensions = extensions;
     this.keeper = keeper;
     this.settings = settings;
     this.links = links;
@@ -51,17 +62,31 @@ public final class Outflow {
     });
   }
 
-  /** Gives the way to publish one kind of payload to a topic. */
-  public Route route(PayloadType type, TopicTemplate topic) {
-    Link link = links.publishing(topic.channel());
-    Stamp stamp = new Stamp(
-        link.attributePrefix(), settings.get(Setting.SERVICE), type.contract(), type.text());
+  /** Gives the way to publish one kind of payload to a topic, through an outbox if one is given. */
+  public Route route(PayloadType type, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
+    String source = settings.get(Setting.SERVICE);
+    Encoder encoder = new Encoder(type, topic, source, extensions, outbox != null);
     return new Route(
-        type,
-        topic,
-        stamp,
-        lane(link, new Target.Everyone(settings.channel(topic.channel()))),
-        callbacks);
+        encoder, exit(new Kind(topic.channel(), source, type.contract(), type.text())), outbox);
+  }
+
+  /** Publishes a message that was validated earlier. */
+  public CompletableFuture<Receipt> send(Extension.Outbound message) {
+    Exit exit =
+        exit(new Kind(message.channel(), message.source(), message.contract(), message.text()));
+    return exit.submitAsync(exit.stamp(message));
+  }
+
+  private Exit exit(Kind kind) {
+    return exits.computeIfAbsent(kind, unused -> {
+      Link link = links.publishing(kind.channel());
+      Stamp stamp = new Stamp(link.attributePrefix(), kind.source(), kind.contract(), kind.text());
+      return new Exit(
+          stamp,
+          lane(link, new Target.Everyone(settings.channel(kind.channel()))),
+          callbacks,
+          extensions);
+    });
   }
 
   /** Gives the lane to a target. */

@@ -61,6 +61,11 @@ public record PublishMethod(
     return plans;
   }
 
+  static boolean usesOutbox(Class<?> type) {
+    Publisher publisher = type.getAnnotation(Publisher.class);
+    return publisher != null && publisher.outbox();
+  }
+
   private static boolean isObjects(Method method) {
     return Arrays.stream(Object.class.getMethods())
         .anyMatch(m -> m.getName().equals(method.getName())
@@ -85,6 +90,10 @@ public record PublishMethod(
       String receipt = list ? "List<Receipt>" : "Receipt";
       mistakes.add("it must return void, " + receipt + " or CompletableFuture<" + receipt
           + ">, not " + method.getGenericReturnType().getTypeName());
+    }
+    if (async && usesOutbox(owner)) {
+      mistakes.add(
+          "with outbox = true a message is stored in the caller's transaction before the method returns, so it cannot return a future");
     }
     PayloadType payload =
         PayloadType.written(list ? argument.getContentType() : argument, contracts, mistakes);

@@ -1,6 +1,7 @@
 package dev.tidings.internal.publish;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,15 @@ public final class PublishScope {
   /** Whether this thread is running a handler. */
   public static boolean inHandler() {
     return CURRENT.get().open;
+  }
+
+  /** Waits for what has been gathered so far, and goes on gathering. */
+  public void await() throws ExecutionException, InterruptedException {
+    CompletableFuture<@Nullable Void> gathered = close();
+    open = true;
+    if (gathered != null) {
+      gathered.get();
+    }
   }
 
   static void track(CompletableFuture<?> outcome) {

@@ -2,11 +2,11 @@ package dev.tidings.internal.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidings.Extension;
 import dev.tidings.PublishOptions;
 import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.payload.Mistakes;
-import dev.tidings.internal.payload.PayloadType;
-import dev.tidings.internal.topic.TopicTemplate;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -35,9 +35,20 @@ public final class PublisherProxy {
 
   /** Gives the implementation, or throws {@link SetupException}. */
   public static <T> T create(
-      Class<T> type, Contracts contracts, BiFunction<PayloadType, TopicTemplate, Route> routes) {
+      Class<T> type,
+      Contracts contracts,
+      Extensions extensions,
+      BiFunction<PublishMethod, Extension.@Nullable Outbox, Route> routes) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
     List<PublishMethod> plans = PublishMethod.readAll(type, contracts, mistakes);
+    Extension.Outbox outbox = PublishMethod.usesOutbox(type)
+        ? extensions.find(Extension.Outbox.class).orElse(null)
+        : null;
+    if (outbox == null && PublishMethod.usesOutbox(type)) {
+      mistakes
+          .at(type.getSimpleName())
+          .add("outbox = true needs the outbox of tidings-jdbc among the bus's extensions");
+    }
     Map<Method, Action> actions = new HashMap<>();
     for (Method method : type.getMethods()) {
       if (method.isDefault()) {
@@ -49,8 +60,7 @@ public final class PublisherProxy {
       }
     }
     mistakes.throwIfAny();
-    plans.forEach(plan ->
-        actions.put(plan.method(), publishing(plan, routes.apply(plan.payload(), plan.topic()))));
+    plans.forEach(plan -> actions.put(plan.method(), publishing(plan, routes.apply(plan, outbox))));
     InvocationHandler handler = (proxy, method, arguments) -> {
       Action action = actions.get(method);
       return action != null

@@ -1,22 +1,16 @@
 package dev.tidings.internal.publish;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.tidings.Extension;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.PublishException;
 import dev.tidings.PublishListException;
 import dev.tidings.PublishOptions;
 import dev.tidings.Receipt;
 import dev.tidings.TidingsException;
-import dev.tidings.contracts.Json;
-import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.publish.Exit.Ready;
 import dev.tidings.internal.topic.TopicTemplate;
-import dev.tidings.internal.wire.Limits;
-import dev.tidings.internal.wire.Stamp;
-import dev.tidings.spi.Message;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -24,25 +18,19 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
-/** Publishes one kind of payload to one topic: object, tree, validation, bytes, lane. */
+/** Publishes one kind of payload to one topic, in each of the ways that a caller can ask for. */
 public final class Route {
-  private record Ready(Message message, Receipt receipt) {}
-
-  private final PayloadType type;
-  private final TopicTemplate topic;
-  private final Stamp stamp;
+  private final Encoder encoder;
+  private final Exit exit;
   private final Lane lane;
-  private final Callbacks callbacks;
+  private final Extension.@Nullable Outbox outbox;
 
-  Route(PayloadType type, TopicTemplate topic, Stamp stamp, Lane lane, Callbacks callbacks) {
-    this.type = type;
-    this.topic = topic;
-    this.stamp = stamp;
-    this.lane = lane;
-    this.callbacks = callbacks;
+  Route(Encoder encoder, Exit exit, Extension.@Nullable Outbox outbox) {
+    this.encoder = encoder;
+    this.exit = exit;
+    this.lane = exit.lane;
+    this.outbox = outbox;
   }
 
   /** Parses the topic of a payload type, or notes why it cannot be published to and gives null. */
@@ -56,19 +44,23 @@ public final class Route {
 
   /** Publishes and waits. */
   public Receipt publish(@Nullable Object payload, PublishOptions options) {
-    return lane.await(submit(prepare(payload, options.id(), options), lane.deadline()));
+    Ready ready = prepare(payload, options.id(), options);
+    return outbox != null
+        ? store(outbox, List.of(ready)).get(0)
+        : lane.await(exit.submit(ready, lane.deadline()));
   }
 
   /** Publishes without waiting for the broker. */
   public CompletableFuture<Receipt> publishAsync(@Nullable Object payload, PublishOptions options) {
-    Ready ready = prepare(payload, options.id(), options);
-    Deadline deadline = lane.deadline();
-    return callbacks.relay(deadline, () -> submit(ready, deadline).outcome, () -> tooSlow(ready));
+    return exit.submitAsync(prepare(payload, options.id(), options));
   }
 
   /** Publishes a list and waits. */
   public List<Receipt> publishAll(List<?> payloads, PublishOptions options) {
     List<Ready> all = prepareAll(payloads, options);
+    if (outbox != null) {
+      return store(outbox, all);
+    }
     List<Pending> sent = submitAll(all);
     for (Pending pending : sent) {
       try {
@@ -93,49 +85,16 @@ public final class Route {
               sent.stream().map(pending -> pending.outcome).toArray(CompletableFuture<?>[]::new))
           .handle((none, error) -> receipts(all, sent));
     };
-    return callbacks.relay(lane.deadline(), publish, () -> tooSlow(all.get(0)));
+    return exit.callbacks.relay(lane.deadline(), publish, all.get(0)::tooSlow);
   }
 
   private Ready prepare(@Nullable Object payload, @Nullable String id, PublishOptions options) {
-    if (payload == null) {
-      throw new InvalidMessageException("The payload is null", null);
-    }
-    try {
-      JsonNode tree = type.text() ? MissingNode.getInstance() : type.toTree(payload);
-      byte[] body =
-          type.text() ? whole("the text", (String) payload).getBytes(UTF_8) : Json.write(tree);
-      Receipt receipt = new Receipt(
-          id != null ? whole("the id", id) : Ids.next(),
-          topic.hasFields() ? whole("the topic", topic.fill(tree)) : topic.fill(tree),
-          Instant.now());
-      options
-          .headers()
-          .forEach((name, value) -> whole("the header " + whole("a header's name", name), value));
-      Message message = stamp.message(receipt, options.headers(), body);
-      String breach = Limits.breach(message);
-      if (breach != null) {
-        throw new InvalidMessageException("The message cannot be sent: " + breach, null);
-      }
-      return new Ready(message, receipt);
-    } catch (Json.Malformed | IllegalArgumentException e) {
-      throw new InvalidMessageException("The message cannot be sent: " + e.getMessage(), e);
-    }
+    return exit.stamp(encoder.encode(payload, id, options.headers()));
   }
 
-  /**
-   * Refuses text that was cut inside a character, which UTF-8 would silently turn into a question
-   * mark.
-   */
-  private static String whole(String what, String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (Character.isSurrogate(c)
-          && !(++i < text.length() && Character.isSurrogatePair(c, text.charAt(i)))) {
-        throw new IllegalArgumentException(
-            what + " has half of a surrogate pair, which is no character");
-      }
-    }
-    return text;
+  private static List<Receipt> store(Extension.Outbox outbox, List<Ready> all) {
+    outbox.store(all.stream().map(Ready::outbound).toList());
+    return all.stream().map(Ready::receipt).toList();
   }
 
   private List<Ready> prepareAll(List<?> payloads, PublishOptions options) {
@@ -159,14 +118,10 @@ public final class Route {
     for (int i = 0; i < index; i++) {
       TidingsException failure = invalid.containsKey(i)
           ? invalid.get(i)
-          : notSent(valid.next(), "another item of its list is invalid");
+          : valid.next().notSent("another item of its list is invalid");
       outcomes.add(new PublishListException.Outcome(null, failure));
     }
     throw new PublishListException(outcomes, invalid.firstKey());
-  }
-
-  private Pending submit(Ready ready, Deadline deadline) {
-    return lane.submit(ready.message(), ready.receipt(), deadline, true);
   }
 
   /**
@@ -177,7 +132,7 @@ public final class Route {
     List<Pending> sent = new ArrayList<>(all.size());
     int answered = 0;
     for (Ready ready : all) {
-      Pending pending = submit(ready, lane.deadline());
+      Pending pending = exit.submit(ready, lane.deadline());
       sent.add(pending);
       while (answered < sent.size() && isConfirmed(sent.get(answered))) {
         answered++;
@@ -209,19 +164,9 @@ public final class Route {
                       new PublishListException.Outcome(receipt, (PublishException) error))
                   .join()
               : new PublishListException.Outcome(
-                  null, notSent(all.get(i), "an earlier item of its list failed")));
+                  null, all.get(i).notSent("an earlier item of its list failed")));
     }
     throw new PublishListException(
         outcomes, (int) sent.stream().takeWhile(Route::isConfirmed).count());
-  }
-
-  private static PublishException tooSlow(Ready ready) {
-    return notSent(
-        ready,
-        "too many earlier publishes are still waiting for the broker or for their callbacks");
-  }
-
-  private static PublishException notSent(Ready ready, String reason) {
-    return new PublishException(ready.receipt().id(), ready.receipt().topic(), reason, false, null);
   }
 }

@@ -68,11 +68,7 @@ final class Feed implements Tap.Owner {
   /** Declares what it reads, now and on every later connection. */
   void declare(Deadline deadline) throws BrokerException {
     link.watch(watcher);
-    link.keepDeclared(source);
-    link.call(deadline, connection -> {
-      source.declare(connection);
-      return source;
-    });
+    source.keepDeclared(deadline);
   }
 
   synchronized void resume() {
@@ -191,7 +187,7 @@ final class Feed implements Tap.Owner {
       }
       if (source.isBehind(tap.connection)) {
         tap.useWindow(Window.forHistory(source.team));
-        tap.attach(source.openHistory(tap, () -> replace(tap, false)));
+        tap.attach(source.openHistory(tap, pipeline, threads, () -> replace(tap, false)));
       } else {
         tap.useWindow(window);
         tap.attach(source.open(tap));

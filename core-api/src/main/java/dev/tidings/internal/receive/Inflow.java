@@ -3,6 +3,8 @@ package dev.tidings.internal.receive;
 import dev.tidings.Health;
 import dev.tidings.Subscription;
 import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.extension.Extensions;
+import dev.tidings.internal.handler.Invoker;
 import dev.tidings.internal.handler.Router;
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.history.Keeper;
@@ -32,6 +34,7 @@ public final class Inflow {
   private final Contracts contracts;
   private final Links links;
   private final Keeper keeper;
+  private final Extensions extensions;
   private final Outflow outflow;
   private final Threads threads;
 
@@ -49,9 +52,11 @@ public final class Inflow {
       Contracts contracts,
       Links links,
       Keeper keeper,
+      Extensions extensions,
       Outflow outflow,
       Threads threads) {
     this.keeper = keeper;
+    this.extensions = extensions;
     this.settings = settings;
     this.contracts = contracts;
     this.links = links;
@@ -68,9 +73,9 @@ public final class Inflow {
     Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
     try {
       // Every group exists before any handler can publish to it.
-      forEachFeed(subscription, mistakes, feed -> feed.declare(deadline));
+      forEach(subscription.feeds, mistakes, feed -> feed.declare(deadline));
       subscription.open();
-      forEachFeed(subscription, mistakes, feed -> feed.awaitStart(deadline));
+      forEach(subscription.feeds, mistakes, feed -> feed.awaitStart(deadline));
     } catch (RuntimeException e) {
       subscription.close();
       throw e;
@@ -79,16 +84,16 @@ public final class Inflow {
     return subscription;
   }
 
-  private interface Step {
-    void take(Feed feed) throws BrokerException;
+  private interface Step<T> {
+    void take(T part) throws BrokerException;
   }
 
-  private static void forEachFeed(Running subscription, Mistakes mistakes, Step step) {
-    for (Feed feed : subscription.feeds) {
+  private static <T> void forEach(List<T> parts, Mistakes mistakes, Step<T> step) {
+    for (T part : parts) {
       try {
-        step.take(feed);
+        step.take(part);
       } catch (BrokerException e) {
-        mistakes.at("Cannot start " + feed).add(e.getMessage());
+        mistakes.at("Cannot start " + part).add(e.getMessage());
       }
     }
     mistakes.throwIfAny();
@@ -131,10 +136,15 @@ public final class Inflow {
       List<Feed> feeds = new ArrayList<>();
       for (Link link : brokers) {
         Parking parking = new Parking(group, link, outflow, threads);
-        Pipeline pipeline =
-            new Pipeline(team, reader, router, new Owed(group), parking, subscription.counters);
-        boolean fromHistory = team.fromHistory() && link.equals(links.publishing(channel));
-        Source source = new Source(team, group, link, keeper, fromHistory, pipeline, threads);
+        Pipeline pipeline = new Pipeline(
+            team,
+            reader,
+            router,
+            new Invoker(team, channel, extensions),
+            new Owed(group),
+            parking,
+            subscription.counters);
+        Source source = source(team, channel, link);
         Consumer<Job> dispatch = job -> dispatcher.dispatch(job, pipeline);
         feeds.add(new Feed(
             source,
@@ -150,6 +160,26 @@ public final class Inflow {
         threads.execute(() -> handover.tend(subscription.ended()));
       }
     }
+  }
+
+  private Source source(Team team, String channel, Link link) {
+    return new Source(
+        team,
+        team.on(channel, settings),
+        link,
+        keeper,
+        team.fromHistory() && link.equals(links.publishing(channel)));
+  }
+
+  /** Declares the groups among these teams, for as long as the bus lives, without starting them. */
+  public void declare(List<Team> teams, Mistakes mistakes) {
+    Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
+    List<Source> sources = teams.stream()
+        .flatMap(team -> team.byChannel().keySet().stream()
+            .flatMap(channel ->
+                links.consuming(channel).stream().map(link -> source(team, channel, link))))
+        .toList();
+    forEach(sources, mistakes, source -> source.keepDeclared(deadline));
   }
 
   /** Reports on each group and broadcast on each channel. */

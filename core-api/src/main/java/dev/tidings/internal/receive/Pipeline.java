@@ -1,10 +1,12 @@
 package dev.tidings.internal.receive;
 
 import dev.tidings.Delivery;
+import dev.tidings.Extension;
 import dev.tidings.Metadata;
 import dev.tidings.internal.handler.Arrival;
 import dev.tidings.internal.handler.Failure;
 import dev.tidings.internal.handler.Handler;
+import dev.tidings.internal.handler.Invoker;
 import dev.tidings.internal.handler.Plan;
 import dev.tidings.internal.handler.Router;
 import dev.tidings.internal.handler.Team;
@@ -43,6 +45,7 @@ final class Pipeline {
   private final Team team;
   private final EnvelopeReader reader;
   private final Router router;
+  private final Invoker invoker;
   private final Owed owed;
   private final Parking parking;
   private final Counters counters;
@@ -55,12 +58,14 @@ final class Pipeline {
       Team team,
       EnvelopeReader reader,
       Router router,
+      Invoker invoker,
       Owed owed,
       Parking parking,
       Counters counters) {
     this.team = team;
     this.reader = reader;
     this.router = router;
+    this.invoker = invoker;
     this.owed = owed;
     this.parking = parking;
     this.counters = counters;
@@ -90,7 +95,7 @@ final class Pipeline {
   Message fromHistory(Received stored) {
     Envelope envelope = reader.read(stored.message(), stored.brokerId());
     seam.readFromHistory(envelope.id());
-    return Trail.replayed(envelope);
+    return Trail.replayed(envelope, false);
   }
 
   /** Parks a message that the broker has handed out too often. */
@@ -114,8 +119,10 @@ final class Pipeline {
    */
   CompletableFuture<List<Retry>> run(Job job, Prepared prepared) {
     Plan plan = prepared.plan();
+    Trail trail = prepared.envelope().trail();
     if (plan.skipped()) {
       counters.skipped.increment();
+      invoker.note(Extension.Fate.SKIPPED, prepared.envelope());
     }
     List<CompletableFuture<@Nullable Failure>> open = new ArrayList<>();
     for (Plan.Call call : plan.calls()) {
@@ -124,11 +131,8 @@ final class Pipeline {
       CompletableFuture<?> outcome = call(
           call,
           new Arrival(
-              prepared.envelope(),
-              call,
-              job.received.deliveries() > 1,
-              afterGap,
-              prepared.envelope().trail().isReplay()));
+              prepared.envelope(), call, job.received.deliveries() > 1, afterGap, trail.isReplay()),
+          trail.isReplayedAgain());
       if (outcome == null) {
         counters.handled.increment();
       } else {
@@ -149,10 +153,12 @@ final class Pipeline {
   }
 
   /** Runs one handler. Null is plain success; otherwise the future tells. */
-  private static @Nullable CompletableFuture<?> call(Plan.Call call, Delivery delivery) {
+  private @Nullable CompletableFuture<?> call(Plan.Call call, Delivery delivery, boolean again) {
     PublishScope scope = PublishScope.open();
     try {
-      call.run(delivery);
+      // An inbox would remember the message as done, so what the handler published must be safe
+      // before that commits.
+      invoker.run(call, delivery, again, scope::await);
       return scope.close();
     } catch (Throwable error) {
       var unused = scope.close();
@@ -186,10 +192,11 @@ final class Pipeline {
         return CompletableFuture.failedFuture(
             new IllegalStateException("the original has gone back to the broker"));
       } else if (attempts < failure.delays().size()) {
-        Duration delay = failure.delays().get(attempts);
+        Duration delay = invoker.retryDelay(failure.delays().get(attempts));
         retries.add(
             new Retry(envelope, Trail.retry(envelope, failure.handlerName(), others), delay));
         counters.retried.increment();
+        invoker.note(Extension.Fate.RETRIED, envelope);
         log(Level.WARN, envelope, failure, "it is retried in " + Durations.format(delay));
       } else {
         Message copy = Trail.deadLetter(
@@ -199,7 +206,10 @@ final class Pipeline {
             failure.cause(),
             failure.reason(),
             failure.stackTrace());
-        parked.add(parking.bury(job, envelope, copy).thenRun(counters.deadLettered::increment));
+        parked.add(parking.bury(job, envelope, copy).thenRun(() -> {
+          counters.deadLettered.increment();
+          invoker.note(Extension.Fate.DEAD_LETTERED, envelope);
+        }));
         log(Level.ERROR, envelope, failure, "it becomes a dead letter");
       }
     }

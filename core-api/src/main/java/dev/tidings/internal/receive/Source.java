@@ -3,6 +3,7 @@ package dev.tidings.internal.receive;
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.history.Keeper;
 import dev.tidings.internal.history.Ledger;
+import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.spi.BrokerException;
@@ -21,24 +22,13 @@ final class Source implements Link.Declaration {
 
   private final Keeper keeper;
   private final boolean fromHistory;
-  private final Pipeline pipeline;
-  private final Threads threads;
 
-  Source(
-      Team team,
-      Group group,
-      Link link,
-      Keeper keeper,
-      boolean fromHistory,
-      Pipeline pipeline,
-      Threads threads) {
+  Source(Team team, Group group, Link link, Keeper keeper, boolean fromHistory) {
     this.team = team;
     this.group = group;
     this.link = link;
     this.keeper = keeper;
     this.fromHistory = fromHistory;
-    this.pipeline = pipeline;
-    this.threads = threads;
   }
 
   @Override
@@ -58,12 +48,21 @@ final class Source implements Link.Declaration {
     }
   }
 
+  /** Declares it now, and on every later connection. */
+  void keepDeclared(Deadline deadline) throws BrokerException {
+    link.keepDeclared(this);
+    link.call(deadline, connection -> {
+      declare(connection);
+      return this;
+    });
+  }
+
   /** Whether the next tap is for the history. */
   boolean isBehind(Connection connection) throws BrokerException {
     return fromHistory && connection.archive(group.channel()).isCatchingUp(group);
   }
 
-  Receiver openHistory(Tap tap, Runnable caughtUp) {
+  Receiver openHistory(Tap tap, Pipeline pipeline, Threads threads, Runnable caughtUp) {
     CatchUp catchUp = new CatchUp(tap.connection, group, pipeline, tap);
     threads.execute(() -> catchUp.run(caughtUp));
     return catchUp;

@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidings.Receipt;
 import dev.tidings.internal.link.Link;
-import dev.tidings.internal.link.Links;
 import dev.tidings.internal.publish.Lane;
-import dev.tidings.internal.publish.Outflow;
-import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.wire.Envelope;
 import dev.tidings.internal.wire.Limits;
 import dev.tidings.internal.wire.Trail;
@@ -29,19 +26,15 @@ final class GroupSink implements Sink {
 
   private final Map<String, Lane> lanes = new HashMap<>();
   private final List<CompletableFuture<Receipt>> unconfirmed = new ArrayList<>();
+  private final boolean again;
   private long bytes;
 
   /** Checks that the group exists on every channel, and may be replayed into. */
-  GroupSink(
-      String name,
-      boolean evenIfOrdered,
-      Set<String> channels,
-      Settings settings,
-      Links links,
-      Outflow outflow) {
+  GroupSink(String name, boolean evenIfOrdered, boolean again, Set<String> channels, Replayer bus) {
+    this.again = again;
     for (String channel : channels) {
-      Group group = settings.group(name, channel, false, Set.of(), Set.of());
-      List<Link> brokers = links.consuming(channel);
+      Group group = bus.settings().group(name, channel, false, Set.of(), Set.of());
+      List<Link> brokers = bus.links().consuming(channel);
       Link link = brokers.get(brokers.size() - 1);
       link.ask("Cannot replay", connection -> {
         if (connection.depth(group).isEmpty()) {
@@ -55,13 +48,13 @@ final class GroupSink implements Sink {
         }
         return group;
       });
-      lanes.put(channel, outflow.lane(link, new Target.Backlog(group, Duration.ZERO)));
+      lanes.put(channel, bus.outflow().lane(link, new Target.Backlog(group, Duration.ZERO)));
     }
   }
 
   @Override
   public Result accept(String channel, Envelope message) {
-    Message copy = Trail.replayed(message);
+    Message copy = Trail.replayed(message, again);
     unconfirmed.add(requireNonNull(lanes.get(channel)).sendCopy(copy, message));
     bytes += Limits.weight(copy);
     if (bytes > MOST_BYTES) {

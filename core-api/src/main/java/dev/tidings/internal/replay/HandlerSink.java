@@ -1,9 +1,9 @@
 package dev.tidings.internal.replay;
 
 import dev.tidings.TidingsException;
-import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.handler.Arrival;
 import dev.tidings.internal.handler.Failure;
+import dev.tidings.internal.handler.Invoker;
 import dev.tidings.internal.handler.Plan;
 import dev.tidings.internal.handler.Router;
 import dev.tidings.internal.handler.Team;
@@ -19,14 +19,20 @@ import org.slf4j.LoggerFactory;
 final class HandlerSink implements Sink {
   private static final Logger LOG = LoggerFactory.getLogger(HandlerSink.class);
 
-  private final Map<String, List<Router>> routers = new HashMap<>();
+  private record Target(Router router, Invoker invoker) {}
 
-  HandlerSink(List<Team> teams, Contracts contracts) {
+  private final Map<String, List<Target>> targets = new HashMap<>();
+  private final boolean again;
+
+  HandlerSink(List<Team> teams, Replayer bus, boolean again) {
+    this.again = again;
     for (Team team : teams) {
       for (String channel : team.byChannel().keySet()) {
-        routers
+        targets
             .computeIfAbsent(channel, name -> new ArrayList<>())
-            .add(new Router(team, channel, contracts));
+            .add(new Target(
+                new Router(team, channel, bus.contracts()),
+                new Invoker(team, channel, bus.extensions())));
       }
     }
   }
@@ -34,11 +40,13 @@ final class HandlerSink implements Sink {
   @Override
   public Result accept(String channel, Envelope message) {
     Result result = Result.PASSED_OVER;
-    for (Router router : routers.getOrDefault(channel, List.of())) {
-      Plan plan = router.route(message, topic -> false);
+    for (Target target : targets.getOrDefault(channel, List.of())) {
+      Plan plan = target.router().route(message, topic -> false);
       for (Plan.Call call : plan.calls()) {
         try {
-          call.run(new Arrival(message, call, false, false, true));
+          target
+              .invoker()
+              .run(call, new Arrival(message, call, false, false, true), again, () -> {});
           result = result == Result.UNREADABLE ? result : Result.REPLAYED;
         } catch (Throwable thrown) {
           throw stopped(message, Failure.thrown(call.handler(), thrown));

@@ -2,6 +2,7 @@ package dev.tidings.internal.replay;
 
 import dev.tidings.Replay;
 import dev.tidings.contracts.Contracts;
+import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.history.Playback;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.publish.Outflow;
@@ -21,16 +22,18 @@ import org.slf4j.LoggerFactory;
  * @param settings its settings
  * @param contracts its contracts
  * @param links its brokers
+ * @param extensions its extensions
  * @param outflow what it sends by
  */
-public record Replayer(Settings settings, Contracts contracts, Links links, Outflow outflow) {
+public record Replayer(
+    Settings settings, Contracts contracts, Links links, Extensions extensions, Outflow outflow) {
   private static final Logger LOG = LoggerFactory.getLogger(Replayer.class);
   private static final int REPORT_EVERY = 1000;
 
   /** Selects all that these patterns match. */
   public Replay select(String... patterns) {
     return new Selection(
-        this, new Criteria(List.of(patterns), null, null, Set.of(), ""), progress -> {});
+        this, new Criteria(List.of(patterns), null, null, Set.of(), ""), false, progress -> {});
   }
 
   Replay.Progress play(

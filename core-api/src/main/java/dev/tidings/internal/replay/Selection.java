@@ -29,13 +29,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Replay}. */
-record Selection(Replayer bus, Criteria criteria, Consumer<Replay.Progress> listener)
+record Selection(
+    Replayer bus, Criteria criteria, boolean repeat, Consumer<Replay.Progress> listener)
     implements Replay {
 
   private Replay with(
       @Nullable Instant from, @Nullable Instant to, Set<String> contracts, String where) {
     return new Selection(
-        bus, new Criteria(criteria.patterns(), from, to, contracts, where), listener);
+        bus, new Criteria(criteria.patterns(), from, to, contracts, where), repeat, listener);
   }
 
   @Override
@@ -64,7 +65,12 @@ record Selection(Replayer bus, Criteria criteria, Consumer<Replay.Progress> list
 
   @Override
   public Replay onProgress(Consumer<Progress> listener) {
-    return new Selection(bus, criteria, listener);
+    return new Selection(bus, criteria, repeat, listener);
+  }
+
+  @Override
+  public Replay again() {
+    return new Selection(bus, criteria, true, listener);
   }
 
   @Override
@@ -86,7 +92,7 @@ record Selection(Replayer bus, Criteria criteria, Consumer<Replay.Progress> list
             mistakes);
         teams.add(Team.of(null, requireNonNull(handler), bus.settings()));
       }
-      return new HandlerSink(teams, bus.contracts());
+      return new HandlerSink(teams, bus, repeat);
     });
   }
 
@@ -95,10 +101,11 @@ record Selection(Replayer bus, Criteria criteria, Consumer<Replay.Progress> list
     Mistakes mistakes = mistakes();
     List<Team> teams =
         TeamReader.read(List.of(subscribers), bus.settings(), bus.contracts(), mistakes);
+    teams.forEach(team -> team.checkInbox(bus.extensions(), mistakes));
     if (teams.isEmpty()) {
       mistakes.add("run needs at least one @Subscriber object");
     }
-    return play(Shape.any(), mistakes, channels -> new HandlerSink(teams, bus.contracts()));
+    return play(Shape.any(), mistakes, channels -> new HandlerSink(teams, bus, repeat));
   }
 
   @Override
@@ -112,8 +119,7 @@ record Selection(Replayer bus, Criteria criteria, Consumer<Replay.Progress> list
     return play(
         Shape.any(),
         mistakes,
-        channels -> new GroupSink(
-            group, evenIfOrdered, channels, bus.settings(), bus.links(), bus.outflow()));
+        channels -> new GroupSink(group, evenIfOrdered, repeat, channels, bus));
   }
 
   @Override

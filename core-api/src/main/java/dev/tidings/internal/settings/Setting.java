@@ -43,6 +43,8 @@ public record Setting<T>(
       add("retry.delays", Durations::parseDelays, "1s,5s,30s,2m,10m");
   public static final Setting<Boolean> DECLARE = add("declare", Setting::bool, "true");
 
+  public static final Setting<Duration> INBOX_MEMORY = add("inbox.memory", Durations::parse, "30d");
+
   public static final Setting<URI> REGISTRY_URL = add("registry.url", Setting::webAddress, null);
   public static final Setting<String> REGISTRY_TOKEN = add("registry.token", text -> text, null);
   public static final Setting<String> ENVIRONMENT =

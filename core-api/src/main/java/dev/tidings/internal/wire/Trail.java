@@ -38,6 +38,7 @@ public final class Trail {
   private static final Set<String> MARKS = Set.of(
       ATTEMPTS, DONE, HANDLER, CAUSE, REASON, STACK, FAILED_AT, ID, ROUTING_KEY, REPLAY, SPILLED);
 
+  private static final String AGAIN = "again";
   private static final int SHORT = 500;
   private static final int LONG = 3000;
   private static final int MOST_DONE = 1000;
@@ -78,6 +79,11 @@ public final class Trail {
   /** Whether this came from history. */
   public boolean isReplay() {
     return headers.containsKey(REPLAY);
+  }
+
+  /** Whether this came from a replay that asked to be handled again. */
+  public boolean isReplayedAgain() {
+    return AGAIN.equals(text(REPLAY));
   }
 
   /** Gives the number of attempts that have failed. */
@@ -178,9 +184,9 @@ public final class Trail {
   }
 
   /** Gives the copy of a message from history that goes to one group. */
-  public static Message replayed(Envelope envelope) {
+  public static Message replayed(Envelope envelope, boolean again) {
     Map<String, String> marks = marks(envelope, 0, null, List.of());
-    marks.put(REPLAY, "true");
+    marks.put(REPLAY, again ? AGAIN : "true");
     return copy(envelope, marks);
   }
 
@@ -194,7 +200,7 @@ public final class Trail {
       marks.put(ROUTING_KEY, cut(envelope.message().routingKey(), SHORT));
     }
     if (before.isReplay()) {
-      marks.put(REPLAY, "true");
+      marks.put(REPLAY, before.isReplayedAgain() ? AGAIN : "true");
     }
     String waitingFor = handler != null ? handler : before.handler();
     if (waitingFor != null) {

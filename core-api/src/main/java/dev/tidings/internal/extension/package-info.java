@@ -1,0 +1,5 @@
+/** Calls a bus's extensions. */
+@NullMarked
+package dev.tidings.internal.extension;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.tidings.internal.publish;
+
+import dev.tidings.Extension;
+import dev.tidings.InvalidMessageException;
+import dev.tidings.PublishException;
+import dev.tidings.Receipt;
+import dev.tidings.internal.extension.Extensions;
+import dev.tidings.internal.link.Deadline;
+import dev.tidings.internal.wire.Limits;
+import dev.tidings.internal.wire.Stamp;
+import dev.tidings.spi.Message;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Where one kind of message leaves the bus: its headers are written here, and it joins its
+ * channel's lane.
+ */
+final class Exit {
+  /** A message with its form on the wire. */
+  record Ready(Extension.Outbound outbound, Message message) {
+    Receipt receipt() {
+      return outbound.receipt();
+    }
+
+    PublishException notSent(String reason) {
+      return new PublishException(receipt().id(), receipt().topic(), reason, false, null);
+    }
+
+    PublishException tooSlow() {
+      return notSent(
+          "too many earlier publishes are still waiting for the broker or for their callbacks");
+    }
+  }
+
+  final Lane lane;
+  final Callbacks callbacks;
+
+  private final Stamp stamp;
+  private final Extensions extensions;
+
+  Exit(Stamp stamp, Lane lane, Callbacks callbacks, Extensions extensions) {
+    this.stamp = stamp;
+    this.lane = lane;
+    this.callbacks = callbacks;
+    this.extensions = extensions;
+  }
+
+  /** Throws {@link InvalidMessageException} past a limit. */
+  Ready stamp(Extension.Outbound outbound) {
+    Message message = stamp.message(outbound.receipt(), outbound.headers(), outbound.body());
+    String breach = Limits.breach(message);
+    if (breach != null) {
+      throw new InvalidMessageException("The message cannot be sent: " + breach, null);
+    }
+    return new Ready(outbound, message);
+  }
+
+  Pending submit(Ready ready, Deadline deadline) {
+    Pending pending = lane.submit(ready.message(), ready.receipt(), deadline, true);
+    extensions.sending(ready.outbound(), pending.outcome);
+    return pending;
+  }
+
+  CompletableFuture<Receipt> submitAsync(Ready ready) {
+    Deadline deadline = lane.deadline();
+    return callbacks.relay(deadline, () -> submit(ready, deadline).outcome, ready::tooSlow);
+  }
+}
