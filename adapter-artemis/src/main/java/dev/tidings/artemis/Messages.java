@@ -7,10 +7,12 @@ import static org.apache.activemq.artemis.api.core.Message.TEXT_TYPE;
 
 import dev.tidings.spi.Message;
 import dev.tidings.spi.Received;
+import java.io.ByteArrayInputStream;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.activemq.artemis.api.core.ActiveMQBuffer;
 import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.core.client.impl.ClientMessageImpl;
 import org.apache.activemq.artemis.core.message.impl.CoreMessage;
@@ -21,6 +23,7 @@ final class Messages {
   private static final String CONTENT_TYPE = "contentType";
   private static final String AMQP_CONTENT_TYPE = "JMS_AMQP_ContentType";
   private static final byte NORMAL_PRIORITY = 4;
+  private static final int FRAME_BYTES = 120_000;
   private static final int ROOM_FOR_HEADERS = 1024;
 
   private Messages() {}
@@ -55,6 +58,16 @@ final class Messages {
     }
     if (!address.delay().isZero()) {
       out.putLongProperty(HDR_SCHEDULED_DELIVERY_TIME, now + address.delay().toMillis() + 1);
+    }
+    // The client streams by the size of the body alone, and the broker drops the connection over a
+    // frame past 128 KiB.
+    int bodyBytes = out.getBodySize();
+    if (bodyBytes > 10_000
+        && bodyBytes <= ActiveMQClient.DEFAULT_MIN_LARGE_MESSAGE_SIZE
+        && bodyBytes + out.getHeadersAndPropertiesEncodeSize() > FRAME_BYTES) {
+      byte[] encoded = new byte[bodyBytes];
+      out.getDataBuffer().readBytes(encoded);
+      out.setBodyInputStream(new ByteArrayInputStream(encoded));
     }
     return out;
   }

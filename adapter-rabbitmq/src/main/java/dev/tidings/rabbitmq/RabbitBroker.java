@@ -58,6 +58,11 @@ final class RabbitBroker implements Broker {
   }
 
   @Override
+  public boolean requeuesBehind() {
+    return true;
+  }
+
+  @Override
   public Connection connect(Endpoint.Host host, Consumer<BrokerException> lost)
       throws BrokerException {
     return new RabbitConnection(purpose -> Wire.open(factory(host), tls, purpose), lost);

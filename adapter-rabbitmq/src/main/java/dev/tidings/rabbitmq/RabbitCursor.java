@@ -23,6 +23,7 @@ final class RabbitCursor implements Cursor {
   private final String queue;
   private final Inbox inbox = new Inbox();
 
+  private final List<String> tags = new ArrayList<>();
   private long left;
 
   /** How many more messages the consumers will be sent. */
@@ -49,7 +50,8 @@ final class RabbitCursor implements Cursor {
       while (left > 0 && page.size() < most && bytes < Inbox.MOST_BYTES) {
         if (credit == 0) {
           credit = PREFETCH;
-          channel.basicConsume(queue, false, (tag, delivery) -> inbox.add(delivery), tag -> {});
+          tags.add(channel.basicConsume(
+              queue, false, (tag, delivery) -> inbox.add(delivery), tag -> {}));
         }
         Received next = inbox.poll(QUIET);
         if (next != null) {
@@ -85,6 +87,12 @@ final class RabbitCursor implements Cursor {
   @Override
   public void close() {
     inbox.close();
-    wire.close(channel);
+    // A busy channel keeps acknowledgements back, and drops them if it closes. Cancelling sends
+    // them.
+    wire.close(channel, () -> {
+      for (String tag : tags) {
+        channel.basicCancel(tag);
+      }
+    });
   }
 }

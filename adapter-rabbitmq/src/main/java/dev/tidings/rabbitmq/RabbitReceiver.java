@@ -19,6 +19,9 @@ final class RabbitReceiver implements Receiver {
     String queue(com.rabbitmq.client.Channel channel) throws IOException;
   }
 
+  /** A generous time for the broker to store one acknowledgement. */
+  private static final long ACK_NANOS = 5_000_000;
+
   private final Wire wire;
   private final com.rabbitmq.client.Channel channel;
   private final String tag;
@@ -26,6 +29,7 @@ final class RabbitReceiver implements Receiver {
   private final int window;
   private final AtomicLong arrived = new AtomicLong();
   private final AtomicLong acknowledged = new AtomicLong();
+  private volatile long acksThroughAt = System.nanoTime();
 
   RabbitReceiver(Wire wire, Source source, int window, boolean ordered, Listener listener)
       throws BrokerException {
@@ -77,6 +81,9 @@ final class RabbitReceiver implements Receiver {
   @Override
   public void acknowledge(List<Received> oldest, List<Received> others) throws BrokerException {
     acknowledged.addAndGet(oldest.size() + others.size());
+    long now = System.nanoTime();
+    long backlog = Math.max(0, acksThroughAt - now) + (1 + others.size()) * ACK_NANOS;
+    acksThroughAt = now + Math.min(backlog, 50 * ACK_NANOS);
     try {
       if (!oldest.isEmpty()) {
         channel.basicAck((Long) oldest.get(oldest.size() - 1).tag(), true);
@@ -119,6 +126,9 @@ final class RabbitReceiver implements Receiver {
 
   @Override
   public void close() {
-    wire.close(channel);
+    // Past 32 acknowledgements that the queue has not yet stored, a channel keeps the rest back,
+    // and drops them if it closes. Nothing tells when they are through, so a burst is given time.
+    long backlog = acksThroughAt - System.nanoTime();
+    wire.close(channel, () -> LockSupport.parkNanos(backlog > 16 * ACK_NANOS ? backlog : 0));
   }
 }

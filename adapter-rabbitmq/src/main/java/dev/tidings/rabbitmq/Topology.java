@@ -39,12 +39,9 @@ final class Topology {
     if (group.existingQueue() != null) {
       requireQueue(group);
     }
-    // Retry queues are made when first needed, where they may be.
-    control.ensure(
-        channel.declare()
-            ? new Layout().group(group)
-            : new Layout().group(group).retries(group),
-        channel);
+    // Retry queues too, since a killed RabbitMQ forgets a queue that it made within the last
+    // second.
+    control.ensure(new Layout().group(group).retries(group), channel);
     if (group.ordered()) {
       control.ensure(new Layout().orderedMark(group), channel);
     } else if (!channel.declare() && isOrdered(group)) {

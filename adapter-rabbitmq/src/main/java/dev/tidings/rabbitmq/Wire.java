@@ -3,6 +3,7 @@ package dev.tidings.rabbitmq;
 import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.SocketConfigurators;
 import dev.tidings.spi.BrokerException;
 import java.io.IOException;
@@ -28,6 +29,10 @@ final class Wire implements AutoCloseable {
 
   interface Opener {
     Wire open(String purpose) throws BrokerException;
+  }
+
+  interface LastWords {
+    void say() throws IOException;
   }
 
   private final com.rabbitmq.client.Connection amqp;
@@ -86,11 +91,12 @@ final class Wire implements AutoCloseable {
    * Closes a channel first, whose answer shows that the broker has taken the acknowledgements sent
    * on it.
    */
-  void close(com.rabbitmq.client.Channel channel) {
+  void close(com.rabbitmq.client.Channel channel, LastWords lastWords) {
     cutIn(2 * CLOSE_MILLIS);
     try {
+      lastWords.say();
       channel.abort();
-    } catch (IOException e) {
+    } catch (IOException | ShutdownSignalException e) {
       // It is closed either way.
     }
     close();

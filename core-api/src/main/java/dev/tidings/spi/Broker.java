@@ -8,6 +8,14 @@ public interface Broker extends AutoCloseable {
   String attributePrefix();
 
   /**
+   * Whether a message that is given back waits behind those given back before it. An ordered group
+   * then keeps its order only by taking all of them at once.
+   */
+  default boolean requeuesBehind() {
+    return false;
+  }
+
+  /**
    * Connects to one host. Blocks, for seconds at most.
    *
    * @param host one of {@link Endpoint#hosts()}

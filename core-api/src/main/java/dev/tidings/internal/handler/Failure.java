@@ -105,7 +105,7 @@ public record Failure(
   private static <T> T guarded(Supplier<@Nullable T> work, T fallback) {
     try {
       return requireNonNullElse(work.get(), fallback);
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (Throwable e) {
       return fallback;
     }
   }

@@ -73,6 +73,11 @@ public final class Link {
     return broker.attributePrefix();
   }
 
+  /** See {@link Broker#requeuesBehind}. */
+  public boolean requeuesBehind() {
+    return broker.requeuesBehind();
+  }
+
   /** Gives the connection, or null while there is none. */
   public @Nullable Connection connection() {
     return connection;

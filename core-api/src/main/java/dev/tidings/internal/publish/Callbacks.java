@@ -60,8 +60,13 @@ final class Callbacks {
         admitted ? publish.get() : CompletableFuture.failedFuture(tooSlow.get());
     PublishScope.track(outcome);
     CompletableFuture<T> users = new CompletableFuture<>();
+    // Once the bus has closed there is no thread to complete it, and no callback to run yet either.
+    boolean failedAtOnce = outcome.isCompletedExceptionally();
+    if (failedAtOnce && admitted && !nested) {
+      room.release();
+    }
     var unused = outcome.whenComplete((value, error) -> {
-      if (!admitted) {
+      if (failedAtOnce) {
         complete(users, value, error);
       } else if (nested) {
         threads.execute(() -> inside(() -> complete(users, value, error)));

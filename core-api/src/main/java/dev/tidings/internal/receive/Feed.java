@@ -58,7 +58,7 @@ final class Feed implements Tap.Owner {
     this.source = source;
     this.link = source.link;
     this.threads = threads;
-    this.window = Window.of(source.team);
+    this.window = Window.of(source.team, link.requeuesBehind());
     this.pipeline = pipeline;
     this.dispatcher = dispatcher;
     this.onRelease = onRelease;
@@ -221,7 +221,7 @@ final class Feed implements Tap.Owner {
 
   @Override
   public void dispatch(Job job) {
-    if (window.exhausted(job.received)) {
+    if (window.exhausted(job)) {
       // Needs no worker, since they may all be stuck in this very message.
       pipeline.parkUnread(job);
     } else {

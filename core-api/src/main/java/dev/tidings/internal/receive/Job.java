@@ -21,6 +21,13 @@ final class Job {
   final Tap tap;
   final Received received;
   final int weight;
+
+  /** Whether it is the first that its tap received. */
+  final boolean first;
+
+  /** See {@link Window#runsAlone}. */
+  final boolean alone;
+
   final long arrived = System.nanoTime();
 
   State state = State.WAITING;
@@ -31,7 +38,9 @@ final class Job {
   /** Completes to end a wait for a retry in place, early if the job is released. */
   volatile @Nullable CompletableFuture<Boolean> nap;
 
-  Job(Tap tap, Received received) {
+  Job(Tap tap, Received received, boolean first, boolean alone) {
+    this.first = first;
+    this.alone = alone;
     this.tap = tap;
     this.received = received;
     this.weight = Limits.weight(received.message());

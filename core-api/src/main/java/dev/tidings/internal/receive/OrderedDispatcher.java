@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the jobs of one key one after another, and different keys in parallel. A failed job is
@@ -26,6 +27,9 @@ final class OrderedDispatcher extends Dispatcher {
   /** The turns that wait, for each key that has one running. */
   private final Map<String, Deque<Turn>> lines = new HashMap<>();
 
+  /** While a job that must run alone is out, all that came after it. */
+  private @Nullable Deque<Turn> behind;
+
   OrderedDispatcher(Team team) {
     super(team);
   }
@@ -35,14 +39,23 @@ final class OrderedDispatcher extends Dispatcher {
     // The key is in the payload, so the reading cannot wait for a worker.
     Turn turn =
         new Turn(job, pipeline, pipeline.prepare(job, job.received.message()), new ArrayDeque<>());
-    synchronized (this) {
-      Deque<Turn> line = lines.putIfAbsent(turn.key(), new ArrayDeque<>(2));
-      if (line != null) {
-        line.add(turn);
-        return;
-      }
+    admit(turn);
+  }
+
+  private synchronized void admit(Turn turn) {
+    if (behind != null) {
+      behind.add(turn);
+      return;
     }
-    attempt(turn, turn::first);
+    if (turn.job().alone) {
+      behind = new ArrayDeque<>();
+    }
+    Deque<Turn> line = lines.putIfAbsent(turn.key(), new ArrayDeque<>(2));
+    if (line != null) {
+      line.add(turn);
+    } else {
+      attempt(turn, turn::first);
+    }
   }
 
   private void attempt(Turn turn, Supplier<Pipeline.Prepared> message) {
@@ -80,21 +93,26 @@ final class OrderedDispatcher extends Dispatcher {
   }
 
   /** Gives the key's turn to the next in line. */
-  private void pass(Turn finished) {
-    Turn next;
-    synchronized (this) {
-      next = requireNonNull(lines.get(finished.key())).poll();
-      if (next == null) {
-        lines.remove(finished.key());
-        return;
-      }
+  private synchronized void pass(Turn finished) {
+    Turn next = requireNonNull(lines.get(finished.key())).poll();
+    if (next == null) {
+      lines.remove(finished.key());
+    } else {
+      attempt(next, next::first);
     }
-    attempt(next, next::first);
+    Deque<Turn> held = behind;
+    if (held != null && lines.isEmpty()) {
+      behind = null;
+      held.forEach(this::admit);
+    }
   }
 
   @Override
   synchronized void purge() {
     // Those already with the workers hold their key's turn, and must run to pass it on.
     lines.values().forEach(line -> line.removeIf(turn -> turn.job().tap.isReleased(turn.job())));
+    if (behind != null) {
+      behind.removeIf(turn -> turn.job().tap.isReleased(turn.job()));
+    }
   }
 }

@@ -231,7 +231,7 @@ final class Pipeline {
               envelope.trail().attempts() + 1,
               fate,
               failure.reason());
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (Throwable e) {
       // Printing an exception runs its author's code, which must not stop the parking.
     }
   }

@@ -61,8 +61,10 @@ final class Tap implements Receiver.Listener {
 
   private volatile @Nullable Window window;
   private volatile int size;
+  private volatile long mostBytes;
   private volatile long lastBusy = System.nanoTime();
   private volatile State state = State.FLOWING;
+  private volatile boolean first = true;
   private boolean accepting = true;
   private boolean releasing;
   private boolean ackScheduled;
@@ -79,6 +81,7 @@ final class Tap implements Receiver.Listener {
   void useWindow(Window chosen) {
     window = chosen;
     size = chosen.size();
+    mostBytes = chosen.bytes();
   }
 
   synchronized boolean isIdleFor(Duration time) {
@@ -110,12 +113,14 @@ final class Tap implements Receiver.Listener {
 
   @Override
   public void onMessage(Received message) {
-    int wanted = requireNonNull(window).arrived(message);
-    Job job = new Job(this, message);
+    Window window = requireNonNull(this.window);
+    int wanted = window.arrived(message);
+    Job job = new Job(this, message, first, window.runsAlone(message));
+    first = false;
     boolean accepted;
     synchronized (this) {
-      accepting &= (size == 1 || !Window.suspect(message))
-          && (state == State.FLOWING || bytes < Window.BYTES);
+      accepting &=
+          (size == 1 || !window.suspect(message)) && (state == State.FLOWING || bytes < mostBytes);
       accepted = accepting;
       if (accepted) {
         acks.arrived(job);
@@ -130,7 +135,7 @@ final class Tap implements Receiver.Listener {
     if (accepted) {
       owner.dispatch(job);
       synchronized (this) {
-        await(() -> state != State.FLOWING || bytes < Window.BYTES);
+        await(() -> state != State.FLOWING || bytes < mostBytes);
       }
     }
   }
@@ -188,7 +193,7 @@ final class Tap implements Receiver.Listener {
     boolean later;
     synchronized (this) {
       end(job, Job.State.DONE);
-      now = acks.finished(job) * 8 >= size || state != State.FLOWING;
+      now = acks.finished(job) * 8 >= size || (state != State.FLOWING && active == 0) || job.alone;
       later = !now && !ackScheduled;
       ackScheduled |= later;
     }
@@ -202,7 +207,7 @@ final class Tap implements Receiver.Listener {
   private void end(Job job, Job.State last) {
     job.state = last;
     active--;
-    boolean wasFull = bytes >= Window.BYTES;
+    boolean wasFull = bytes >= mostBytes;
     bytes -= job.weight;
     if (wasFull) {
       notifyAll();
@@ -255,10 +260,10 @@ final class Tap implements Receiver.Listener {
    *     handled first
    */
   void retire(boolean release) {
-    boolean first;
+    boolean flowing;
     synchronized (this) {
-      first = state == State.FLOWING;
-      if (first) {
+      flowing = state == State.FLOWING;
+      if (flowing) {
         state = State.STOPPING;
         notifyAll();
       }
@@ -266,7 +271,7 @@ final class Tap implements Receiver.Listener {
     if (release) {
       releaseWaiting();
     }
-    if (first) {
+    if (flowing) {
       var unused = receiver.thenAcceptAsync(this::stop, threads);
     }
   }

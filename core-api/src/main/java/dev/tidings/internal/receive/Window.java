@@ -15,10 +15,13 @@ import java.util.concurrent.TimeUnit;
  * <p>When a process dies, the broker counts a delivery against everything that it held. A message
  * that keeps coming back is a suspect, and is handled with a window of one, so that if it is the
  * killer it alone is charged again.
+ *
+ * <p>On RabbitMQ a narrower window would break an ordered group's order, and every hand-over counts
+ * as a delivery. So there the window is fixed, and suspects run one at a time, each acknowledged
+ * before the next. A killer then is the first message of the next tap, and no other is ever parked.
  */
 final class Window {
-  /** The most bytes that a tap holds, whatever the count. */
-  static final long BYTES = 8 << 20;
+  private static final long BYTES = 8 << 20;
 
   private static final int WIDEST = 2048;
   private static final int SUSPECT_DELIVERIES = 3;
@@ -29,6 +32,7 @@ final class Window {
 
   private final Team team;
   private final boolean adapts;
+  private final boolean fixed;
   private final int base;
   private int size;
   private Deadline cautious = Deadline.in(Duration.ZERO);
@@ -37,9 +41,10 @@ final class Window {
   private long nanos;
   private long bytes;
 
-  private Window(Team team, boolean adapts) {
+  private Window(Team team, boolean adapts, boolean fixed) {
     this.team = team;
     this.adapts = adapts;
+    this.fixed = fixed;
     this.base =
         adapts ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512);
     this.size = adapts ? 1 : base;
@@ -49,25 +54,41 @@ final class Window {
    * Changing the window takes a new consumer, which would cost a broadcast its queue and an ordered
    * group its turn.
    */
-  static Window of(Team team) {
-    return new Window(team, !team.broadcast() && !team.ordered());
+  static Window of(Team team, boolean requeuesBehind) {
+    return new Window(team, !team.broadcast() && !team.ordered(), team.ordered() && requeuesBehind);
   }
 
   /** Gives one that never changes, since a new tap would read the history from its start. */
   static Window forHistory(Team team) {
-    return new Window(team, false);
+    return new Window(team, false, false);
   }
 
   /**
    * Whether a message has been handed out so often that it is parked unread. Artemis gives up at
    * 10.
    */
-  boolean exhausted(Received message) {
-    return message.deliveries() >= (team.ordered() ? 8 : 7);
+  boolean exhausted(Job job) {
+    int deliveries = job.received.deliveries();
+    return fixed ? job.first && deliveries >= 16 : deliveries >= (team.ordered() ? 8 : 7);
   }
 
-  static boolean suspect(Received message) {
-    return message.deliveries() >= SUSPECT_DELIVERIES;
+  /** Whether a message needs a window of one. */
+  boolean suspect(Received message) {
+    return !fixed && message.deliveries() >= SUSPECT_DELIVERIES;
+  }
+
+  /** Whether a message must run with no other beside it, though the window stays wide. */
+  boolean runsAlone(Received message) {
+    return fixed && message.deliveries() >= 12;
+  }
+
+  /**
+   * Gives the most bytes that a tap holds, whatever the count. Past that it stops reading, and
+   * RabbitMQ drops a connection that is not read for 30 seconds. An ordered group can wait that
+   * long for a retry, so it gets more room.
+   */
+  long bytes() {
+    return team.ordered() ? Math.max(BYTES, Runtime.getRuntime().maxMemory() / 16) : BYTES;
   }
 
   synchronized int size() {
