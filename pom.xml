@@ -18,9 +18,14 @@
     <module>schema-registry/client</module>
     <module>schema-registry/server</module>
     <module>integrations/maven-plugin</module>
+    <module>integrations/micrometer</module>
+    <module>integrations/jdbc</module>
+    <module>integrations/testkit</module>
+    <module>integrations/spring-boot-starter</module>
     <module>cli</module>
     <module>examples</module>
     <module>conformance</module>
+    <module>examples/shop</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tidings</groupId>
+    <artifactId>tidings-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>tidings-example-shop</artifactId>
+  <description>A shop of three Spring Boot services.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tidings</groupId>
+      <artifactId>tidings-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
