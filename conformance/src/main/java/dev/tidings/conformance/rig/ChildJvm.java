@@ -20,7 +20,9 @@ import java.util.function.Consumer;
  */
 public final class ChildJvm {
   private final Class<?> main;
-  private final List<String> options = new ArrayList<>(List.of("-XX:-UsePerfData"));
+  // A child would otherwise follow the class path's settings, and overwrite its parent's log file.
+  private final List<String> options =
+      new ArrayList<>(List.of("-XX:-UsePerfData", "-Dorg.slf4j.simpleLogger.logFile=System.err"));
   private final List<String> args = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private Consumer<String> listener = line -> {};

@@ -1,0 +1,93 @@
+package dev.tidings.conformance.delivery;
+
+import static dev.tidings.conformance.delivery.Inbox.numbers;
+import static dev.tidings.conformance.stage.Stage.patiently;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidings.Receipt;
+import dev.tidings.Tidings;
+import dev.tidings.Topic;
+import dev.tidings.conformance.rig.FaultProxy;
+import dev.tidings.conformance.stage.OnBothBrokers;
+import dev.tidings.conformance.stage.Stage;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Handlers and callbacks that publish. */
+class ChainTest {
+
+  @OnBothBrokers
+  void handlerMayPublishAndWait(Stage stage) {
+    Tidings bus = stage.bus();
+    Topic<String> first = bus.topic(stage.channel() + ".first", String.class);
+    Topic<String> second = bus.topic(stage.channel() + ".second", String.class);
+    Topic<String> third = bus.topic(stage.channel() + ".third", String.class);
+    Inbox inbox = new Inbox();
+    first.subscribe("waits", second::publish);
+    second.listen(text -> third.publishAsync(text).join());
+    third.subscribeWithDelivery("end", inbox);
+
+    first.publishAll(numbers(300));
+
+    inbox.await(numbers(300));
+  }
+
+  @OnBothBrokers
+  void callbackMayPublishAndWaitEvenForALaterFuture(Stage stage) throws Exception {
+    FaultProxy proxy = stage.proxy();
+    Topic<String> topic =
+        stage.bus("broker.url=" + proxy.url()).topic(stage.channel(), String.class);
+    Inbox inbox = new Inbox();
+    topic.subscribeWithDelivery("g", inbox);
+    CompletableFuture<Receipt> last = new CompletableFuture<>();
+
+    // Held back, so that every callback is attached before its future completes.
+    proxy.freeze();
+    var chains = numbers(50).stream()
+        .map(text -> topic
+            .publishAsync("first")
+            .thenApply(receipt -> topic.publish("second"))
+            .thenApply(receipt -> topic.publishAsync(text).join()))
+        .toArray(CompletableFuture<?>[]::new);
+    var waitingForLast = topic.publishAsync("blocks").thenApply(receipt -> last.join());
+    var unused = topic.publishAsync("last").thenAccept(last::complete);
+    proxy.thaw();
+
+    CompletableFuture.allOf(chains)
+        .thenCombine(waitingForLast, (a, b) -> b)
+        .get(60, TimeUnit.SECONDS);
+    inbox.await(numbers(50));
+  }
+
+  @OnBothBrokers
+  void deliveryIsNotSettledUntilWhatItPublishedIsConfirmed(Stage stage) {
+    // The output goes by a connection of its own, so that it alone can stall.
+    String output = stage.channel() + "-out";
+    FaultProxy proxy = stage.proxy();
+    Tidings bus = stage
+        .builder(
+            "brokers.far.url=" + proxy.url(),
+            "channels." + output + ".publish-to=far",
+            "close.timeout=500ms")
+        .connect();
+    Topic<String> results = bus.topic(output, String.class);
+    results.publish("the way is open");
+    CountDownLatch returned = new CountDownLatch(1);
+    bus.topic(stage.channel(), String.class).subscribe("g", text -> {
+      var unused = results.publishAsync(text);
+      returned.countDown();
+    });
+    proxy.freezeAll();
+    Topic<String> input = stage.bus().topic(stage.channel(), String.class);
+    input.publish("order");
+    patiently().until(() -> returned.getCount() == 0);
+    proxy.close();
+
+    assertThatThrownBy(bus::close).hasMessageContaining("unconfirmed");
+
+    Inbox successor = new Inbox();
+    input.subscribeWithDelivery("g", successor);
+    successor.await("order");
+  }
+}

@@ -1,0 +1,121 @@
+package dev.tidings.conformance.delivery;
+
+import static dev.tidings.conformance.delivery.Inbox.numbers;
+import static dev.tidings.conformance.stage.Stage.eventually;
+import static dev.tidings.conformance.stage.Stage.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidings.Delivery;
+import dev.tidings.GroupQueue;
+import dev.tidings.Health;
+import dev.tidings.Subscription;
+import dev.tidings.Tidings;
+import dev.tidings.Topic;
+import dev.tidings.conformance.stage.OnBothBrokers;
+import dev.tidings.conformance.stage.Stage;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+class PauseTest {
+
+  @OnBothBrokers
+  void pausedGroupLeavesItsMessagesWithTheBroker(Stage stage) {
+    Tidings bus = stage.bus();
+    Topic<String> topic = bus.topic(stage.channel(), String.class);
+    GroupQueue queue = bus.group("g", stage.channel());
+    Inbox inbox = new Inbox();
+    Subscription subscription = topic.subscribeWithDelivery("g", inbox);
+
+    subscription.pause();
+    topic.publishAll(numbers(20));
+
+    eventually(
+        () -> assertThat(queue.status()).contains(new GroupQueue.Status(20, 0, 0, List.of())));
+    assertThat(inbox.texts()).isEmpty();
+    assertThat(bus.health().subscriptions())
+        .map(Health.Part::state)
+        .containsExactly(Health.State.PAUSED);
+    assertThat(bus.health().up()).isTrue();
+    subscription.resume();
+    inbox.await(numbers(20));
+    assertThat(inbox.texts()).isEqualTo(numbers(20));
+    assertThat(bus.health().subscriptions())
+        .map(Health.Part::state)
+        .containsExactly(Health.State.UP);
+  }
+
+  @OnBothBrokers
+  void pausingOftenOnManyInstancesRepeatsNothingAndParksNothing(Stage stage) {
+    Inbox inbox = new Inbox();
+    List<Subscription> instances = IntStream.range(0, 8)
+        .mapToObj(instance -> stage
+            .bus()
+            .topic(stage.channel(), String.class)
+            .subscribeWithDelivery("g", (text, delivery) -> {
+              Thread.sleep(5);
+              inbox.handle(text, delivery);
+            }))
+        .toList();
+    Tidings bus = stage.bus();
+    Topic<String> topic = bus.topic(stage.channel(), String.class);
+    List<String> texts = numbers(2000);
+    topic.publishAll(texts.subList(0, 500));
+    inbox.await(texts.subList(0, 500));
+    topic.publishAll(texts.subList(500, 2000));
+
+    // As in a rolling deploy, each one's share passes to the others.
+    for (int round = 0; round < 16; round++) {
+      int goal = Math.min(texts.size(), inbox.texts().size() + 20);
+      instances.get(round % 8).pause();
+      instances.get((round + 4) % 8).resume();
+      patiently().until(() -> inbox.texts().size() >= goal || parked(instances) > 0);
+    }
+    instances.forEach(Subscription::resume);
+
+    patiently().until(() -> inbox.texts().size() + parked(instances) >= texts.size());
+    assertThat(parked(instances)).as("dead letters").isZero();
+    assertThat(inbox.texts()).doesNotHaveDuplicates();
+  }
+
+  private static long parked(List<Subscription> instances) {
+    return instances.stream()
+        .mapToLong(instance -> instance.counts().deadLettered())
+        .sum();
+  }
+
+  @OnBothBrokers
+  void stuckInstanceLeavesTheBacklogToTheOthers(Stage stage) {
+    Topic<String> topic = stage.bus().topic(stage.channel(), String.class);
+    CountDownLatch release = new CountDownLatch(1);
+    stage.closeLater(release::countDown);
+    topic.subscribe("g", text -> release.await());
+    topic.publishAll(numbers(1000));
+
+    Inbox other = new Inbox();
+    Tidings second = stage.bus();
+    second.topic(stage.channel(), String.class).subscribeWithDelivery("g", other);
+
+    eventually(() -> assertThat(other.texts()).hasSize(999));
+  }
+
+  @OnBothBrokers
+  void resumedBroadcastIsToldOfTheGap(Stage stage) {
+    Topic<String> topic = stage.bus().topic(stage.channel(), String.class);
+    Inbox inbox = new Inbox();
+    Subscription subscription = topic.listenWithDelivery(inbox);
+    AtomicInteger gaps = new AtomicInteger();
+    subscription.onGap(gaps::incrementAndGet);
+
+    subscription.pause();
+    topic.publish("missed");
+    subscription.resume();
+    patiently().until(() -> gaps.get() == 1);
+    topic.publishAll(List.of("first", "second"));
+
+    inbox.await("second");
+    assertThat(inbox.texts()).containsExactly("first", "second");
+    assertThat(inbox.deliveries()).map(Delivery::afterGap).containsExactly(true, false);
+  }
+}
