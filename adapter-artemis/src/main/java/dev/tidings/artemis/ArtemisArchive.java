@@ -205,8 +205,18 @@ final class ArtemisArchive implements Archive {
 
   @Override
   public void delete(List<Revision> revisions) throws BrokerException {
-    Management.call(wire, "destroyDivert", divert());
-    topology.delete(name);
+    try {
+      Management.call(wire, "destroyDivert", divert());
+    } catch (BrokerException e) {
+      // An earlier try may have got this far.
+      if (!e.getMessage().contains("AMQ229012")) {
+        throw e;
+      }
+    }
+    if (topology.queue(name).isExists()) {
+      // By management, which also removes the consumer of a service that is trimming it just now.
+      Management.call(wire, "destroyQueue", name, true, true);
+    }
     Management.call(wire, "removeAddressSettings", name);
     for (int number = revisions.size(); number > 0; number--) {
       topology.delete(entry(number));

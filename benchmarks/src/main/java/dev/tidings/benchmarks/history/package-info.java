@@ -1,0 +1,5 @@
+/** Shows history at scale. */
+@NullMarked
+package dev.tidings.benchmarks.history;
+
+import org.jspecify.annotations.NullMarked;
