@@ -39,7 +39,7 @@ final class Heartbeat implements Reporter.Reporting {
    * How long an exiting JVM waits for the last report, without which a short job would never be
    * seen.
    */
-  private static final Duration FAREWELL = Duration.ofSeconds(1);
+  private static final Duration FAREWELL = Duration.ofSeconds(2);
 
   private final Reporter.Service service;
   private final String instance = UUID.randomUUID().toString();

@@ -10,6 +10,8 @@ import dev.tidings.registry.server.access.Token;
 import dev.tidings.registry.server.api.Api;
 import dev.tidings.registry.server.api.Failure;
 import dev.tidings.registry.server.api.Registry;
+import dev.tidings.registry.server.api.Requests;
+import dev.tidings.registry.server.console.Console;
 import dev.tidings.registry.server.store.Database;
 import io.javalin.Javalin;
 import io.javalin.http.ExceptionHandler;
@@ -214,7 +216,7 @@ public final class RegistryServer implements AutoCloseable {
           e);
     }
 
-    private static Javalin serve(Registry registry) {
+    private Javalin serve(Registry registry) {
       return Javalin.create(config -> {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
@@ -222,9 +224,17 @@ public final class RegistryServer implements AutoCloseable {
         config.http.prefer405over404 = true;
         config.routes.before(registry.guard()::screen);
         new Api(registry, config.routes).install();
+        Console console = new Console(registry, config.routes, clock);
+        console.install();
         ExceptionHandler<Exception> explain = (e, request) -> {
           Failure failure = Failure.of(e);
-          Api.send(request.status(failure.status()), failure);
+          Requests.discardBody(request);
+          request.status(failure.status());
+          if (request.path().startsWith("/api/")) {
+            Api.send(request, failure);
+          } else {
+            console.explain(request, failure);
+          }
         };
         config.routes.exception(Exception.class, explain);
         config.routes.exception(HttpResponseException.class, explain);

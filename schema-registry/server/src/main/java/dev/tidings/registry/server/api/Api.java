@@ -222,7 +222,7 @@ public final class Api {
         tables.contracts().all(),
         service == null
             ? fleet.deployments(tables, environment)
-            : fleet.deploymentsOf(tables, service, environment),
+            : Fleet.only(service, environment, fleet.deployments(tables, null)),
         tables.audit().page(null, Long.MAX_VALUE, 1)));
     return new AsyncApi(now.contracts(), registry.schemas())
         .describe(

@@ -53,6 +53,18 @@ public final class Requests {
     return RegistryJson.read(body.toByteArray(), type);
   }
 
+  /**
+   * Reads what is left of a refused request. A client that is cut off while it sends never sees the
+   * answer.
+   */
+  public static void discardBody(Context request) {
+    try {
+      copyBody(request, OutputStream.nullOutputStream(), 4L * LARGEST_BODY);
+    } catch (IOException | RegistryException.WrongCall e) {
+      // Then it is cut off after all.
+    }
+  }
+
   /** Counts as it goes, since a chunked request states no length. */
   static void copyBody(Context request, OutputStream out, long limit) throws IOException {
     InputStream in = request.bodyInputStream();

@@ -143,9 +143,10 @@ public final class Fleet {
   }
 
   /** The deployments of one service, or else an error for the caller. */
-  public List<Deployment> deploymentsOf(
-      Tables tables, String service, @Nullable String environment) {
-    List<Deployment> found = deployments(tables, environment).stream()
+  public static List<Deployment> only(
+      String service, @Nullable String environment, List<Deployment> all) {
+    List<Deployment> found = all.stream()
+        .filter(each -> environment == null || each.environment().equals(environment))
         .filter(each -> each.service().equals(service))
         .toList();
     if (found.isEmpty()) {
@@ -160,7 +161,7 @@ public final class Fleet {
   /** Forgets a service in an environment, or in all if it is null. */
   public List<Deployment> remove(String service, @Nullable String environment, String actor) {
     return database.write(tables -> {
-      List<Deployment> removed = deploymentsOf(tables, service, environment);
+      List<Deployment> removed = only(service, environment, deployments(tables, null));
       removed.stream().map(Deployment::environment).distinct().forEach(from -> {
         tables.instances().of(service, from).forEach(tables.instances()::remove);
         tables.audit().add(actor, "remove", service, "from " + from);

@@ -2,6 +2,7 @@ package dev.tidings.registry.server.store;
 
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.ContractSettings;
+import dev.tidings.contracts.Json;
 import dev.tidings.contracts.Version;
 import dev.tidings.registry.ContractInfo;
 import dev.tidings.registry.ContractVersion;
@@ -14,12 +15,16 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Contracts, their versions, and the files of those. */
 public final class ContractTable {
@@ -83,6 +88,15 @@ public final class ContractTable {
         .collect(Collectors.toMap(ContractVersion::id, ContractVersion::state));
   }
 
+  /** The contracts that have, in some version, a property whose name holds a word in lower case. */
+  public Set<String> withField(String word) {
+    return sql.select(
+            "SELECT DISTINCT contract FROM versions WHERE fields LIKE ? ESCAPE '!'",
+            "%" + Text.storable(word).replaceAll("[!%_]", "!$0") + "%")
+        .mapTo(String.class)
+        .set();
+  }
+
   /** Whether nothing is registered. */
   public boolean isEmpty() {
     return sql.select("SELECT name FROM contracts LIMIT 1")
@@ -115,7 +129,7 @@ public final class ContractTable {
     String name = version.id().name();
     String number = version.id().version().toString();
     sql.execute(
-        "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         name,
         number,
         version.state().name(),
@@ -124,7 +138,12 @@ public final class ContractTable {
         Text.storable(version.description()),
         version.registeredAt().toEpochMilli(),
         Text.storable(version.registeredBy()),
-        version.override() == null ? null : Text.storable(version.override()));
+        version.override() == null ? null : Text.storable(version.override()),
+        Text.storable(files.values().stream()
+            .flatMap(text -> propertyNames(Json.parse(text)))
+            .distinct()
+            .collect(Collectors.joining(" "))
+            .toLowerCase(Locale.ROOT)));
     sql.execute(
         "INSERT INTO version_files VALUES (?, ?, ?)", name, number, RegistryJson.write(files));
   }
@@ -138,6 +157,12 @@ public final class ContractTable {
         id.name(),
         id.version().toString());
     return get(id);
+  }
+
+  private static Stream<String> propertyNames(JsonNode schema) {
+    return Stream.concat(
+        schema.path("properties").propertyNames().stream(),
+        schema.valueStream().flatMap(ContractTable::propertyNames));
   }
 
   private static @Nullable String json(@Nullable Deprecation deprecation) {

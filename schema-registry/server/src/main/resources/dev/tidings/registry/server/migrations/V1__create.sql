@@ -19,6 +19,7 @@ CREATE TABLE versions (
   registered_at BIGINT NOT NULL,
   registered_by TEXT NOT NULL,
   override      TEXT,
+  fields        TEXT NOT NULL, -- the names of its properties, in lower case, to search by
   PRIMARY KEY (contract, version)
 );
 
