@@ -1,0 +1,144 @@
+package dev.tidings.conformance.delivery;
+
+import static dev.tidings.conformance.delivery.Inbox.numbers;
+import static dev.tidings.conformance.stage.Stage.eventually;
+import static dev.tidings.conformance.stage.Stage.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidings.Delivery;
+import dev.tidings.PublishException;
+import dev.tidings.PublishOptions;
+import dev.tidings.Receipt;
+import dev.tidings.Subscription;
+import dev.tidings.Tidings;
+import dev.tidings.TidingsException;
+import dev.tidings.Topic;
+import dev.tidings.conformance.rig.ChildProcess;
+import dev.tidings.conformance.rig.FaultProxy;
+import dev.tidings.conformance.stage.OnBothBrokers;
+import dev.tidings.conformance.stage.Stage;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+
+class ShutdownTest {
+
+  /** Each handler goes on only once the JVM has been exiting for a while. */
+  static final class Slow {
+    public static void main(String[] args) {
+      CountDownLatch exiting = new CountDownLatch(1);
+      Runtime.getRuntime().addShutdownHook(new Thread(exiting::countDown));
+      Tidings bus = Tidings.connect();
+      Topic<String> results = bus.topic(args[0] + ".result", String.class);
+      bus.topic(args[0] + ".job", String.class).subscribe("g", text -> {
+        System.out.println("started " + text);
+        exiting.await();
+        Thread.sleep(1000);
+        var unused = results.publishAsync(text);
+      });
+    }
+  }
+
+  @OnBothBrokers
+  void sigtermLetsRunningHandlersFinishAndLeavesTheRestUntouched(Stage stage) {
+    Tidings bus = stage.bus();
+    Topic<String> jobs = bus.topic(stage.channel() + ".job", String.class);
+    Inbox results = new Inbox();
+    bus.topic(stage.channel() + ".result", String.class).subscribeWithDelivery("results", results);
+    bus.group("g", stage.channel()).create(stage.channel() + ".job");
+    jobs.publishAll(numbers(50));
+    ChildProcess service = Service.start(stage, Slow.class, "-Dtidings.groups.g.concurrency=4");
+    service.awaitLines(line -> line.startsWith("started "), 4, Duration.ofMinutes(1));
+
+    service.terminate();
+
+    assertThat(service.awaitExit()).isEqualTo(143);
+    List<String> started = service.lines().stream()
+        .filter(line -> line.startsWith("started "))
+        .map(line -> line.substring("started ".length()))
+        .toList();
+    assertThat(started).hasSize(4);
+    results.await(started);
+    Inbox successor = new Inbox();
+    jobs.subscribeWithDelivery("g", successor);
+    List<String> rest =
+        numbers(50).stream().filter(text -> !started.contains(text)).toList();
+    successor.await(rest);
+    assertThat(successor.texts()).hasSameSizeAs(rest);
+    assertThat(successor.deliveries()).map(Delivery::attempt).containsOnly(1);
+  }
+
+  @OnBothBrokers
+  void closeWaitsForConfirmationsAndLaterPublishesFail(Stage stage) {
+    Inbox inbox = new Inbox();
+    stage.bus().topic(stage.channel(), String.class).subscribeWithDelivery("g", inbox);
+    Tidings bus = stage.bus();
+    Topic<String> topic = bus.topic(stage.channel(), String.class);
+    var futures = numbers(1000).stream().map(topic::publishAsync).toList();
+
+    bus.close();
+
+    assertThat(futures).allSatisfy(future -> assertThat(future).isCompleted());
+    inbox.await(numbers(1000));
+    assertThat(bus.health().up()).isFalse();
+    assertThatThrownBy(() -> topic.publish("late")).hasMessageContainingAll("not stored", "closed");
+    assertThat(topic.publishAsync("late"))
+        .failsWithin(Duration.ofSeconds(10))
+        .withThrowableThat()
+        .withCauseInstanceOf(PublishException.class);
+  }
+
+  @OnBothBrokers
+  void closeThrowsIfAPublishStayedUnconfirmed(Stage stage) {
+    FaultProxy proxy = stage.proxy();
+    Tidings bus =
+        stage.bus("broker.url=" + proxy.url(), "close.timeout=300ms", "publish.timeout=1h");
+    Topic<String> topic = bus.topic(stage.channel(), String.class);
+    topic.publish("confirmed");
+    proxy.freezeAll();
+    CompletableFuture<Receipt> future = topic.publishAsync("stuck", PublishOptions.id("id-7"));
+
+    assertThatThrownBy(bus::close)
+        .isInstanceOf(TidingsException.class)
+        .hasMessageContainingAll("1 publish", "id-7", "may have been stored");
+    assertThat(future).isCompletedExceptionally();
+  }
+
+  @OnBothBrokers
+  void closeInterruptsAStuckHandlerAndItsMessageKeepsItsAttempts(Stage stage) {
+    Tidings bus = stage.bus("close.timeout=300ms", "retry.delays=none");
+    Topic<String> topic = bus.topic(stage.channel(), String.class);
+    Inbox stuck = new Inbox();
+    Subscription subscription = topic.subscribeWithDelivery("g", (text, delivery) -> {
+      stuck.handle(text, delivery);
+      new CountDownLatch(1).await();
+    });
+    topic.publish("endless");
+    stuck.await("endless");
+
+    bus.close();
+
+    eventually(() -> assertThat(subscription.counts().failed()).isOne());
+    Inbox successor = new Inbox();
+    stage.bus().topic(stage.channel(), String.class).subscribeWithDelivery("g", successor);
+    successor.await("endless");
+    assertThat(successor.deliveries()).map(Delivery::attempt).containsExactly(1);
+  }
+
+  @OnBothBrokers
+  void handlerMayCloseItsOwnBus(Stage stage) {
+    Tidings bus = stage.bus("close.timeout=1h");
+    Topic<String> topic = stage.bus().topic(stage.channel(), String.class);
+    bus.topic(stage.channel(), String.class).subscribe("g", text -> bus.close());
+
+    topic.publishAll(List.of("stop", "next"));
+
+    patiently().until(() -> !bus.health().up());
+    Inbox successor = new Inbox();
+    topic.subscribeWithDelivery("g", successor);
+    successor.await("next");
+    assertThat(successor.texts()).containsExactly("next");
+  }
+}
