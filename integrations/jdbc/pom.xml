@@ -17,5 +17,11 @@
       <artifactId>tidings-core-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>7.1.0</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,62 @@
+package dev.tidings.jdbc;
+
+import dev.tidings.Extension;
+import dev.tidings.Health;
+import dev.tidings.TidingsException;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves {@code @Publisher(outbox = true)}: stores messages in the caller's transaction, and relays
+ * them to the broker once it has committed. Each bus needs one of its own.
+ */
+public final class JdbcOutbox implements Extension.Outbox {
+  private final Transactions transactions;
+  private volatile @Nullable Relay relay;
+
+  /** Makes one. It first touches the database when its bus connects. */
+  public JdbcOutbox(Transactions transactions) {
+    this.transactions = transactions;
+  }
+
+  @Override
+  public synchronized void start(Bus bus) {
+    if (relay != null) {
+      throw new IllegalStateException("This outbox already serves a bus");
+    }
+    Tables.prepare(transactions, "outbox", "tidings_outbox");
+    Relay made = new Relay(transactions.dataSource(), bus);
+    made.start();
+    relay = made;
+  }
+
+  @Override
+  public void store(List<Outbound> messages) {
+    Relay running = relay;
+    if (running == null) {
+      throw new TidingsException("The outbox cannot store a message: its bus is closed");
+    }
+    try {
+      running.table.insert(transactions.connection(), messages);
+    } catch (SQLException | IllegalStateException e) {
+      throw new TidingsException("The outbox cannot store a message: " + e.getMessage(), e);
+    }
+    transactions.afterCommit(running::wake);
+  }
+
+  @Override
+  public List<Health.Part> health() {
+    Relay running = relay;
+    return running == null ? List.of() : List.of(running.health());
+  }
+
+  @Override
+  public synchronized void stop() {
+    Relay running = relay;
+    relay = null;
+    if (running != null) {
+      running.stop();
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package dev.tidings.jdbc;
+
+import static dev.tidings.jdbc.Connections.execute;
+import static dev.tidings.jdbc.Connections.prepare;
+
+import dev.tidings.Extension.Outbound;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One service's rows in {@code tidings_outbox}. */
+final class OutboxTable {
+  private static final int BATCH_ROWS = 1000;
+  private static final int BATCH_BYTES = 4 << 20;
+
+  private static final String INSERT = """
+      INSERT INTO tidings_outbox (service, channel, key_hash, envelope, body) VALUES (?, ?, ?, ?, ?)
+      """;
+
+  // The table is empty one moment and long the next, so its statistics mislead the planner into
+  // reading all of it for each batch. The timeout frees the lock of a relay that has vanished.
+  private static final String BEGIN = """
+      SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+      SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+        set_config('enable_sort', 'off', true), set_config('jit', 'off', true),
+        set_config('plan_cache_mode', 'force_custom_plan', true),
+        set_config('idle_in_transaction_session_timeout', '60s', true)
+      """;
+
+  // It always starts from the lowest seq, since a lower one may commit after a higher one was sent.
+  // OFFSET 0 keeps the test for a held key to one look in the index for each row.
+  private static final String DUE = """
+      SELECT seq, channel, key_hash, envelope, body FROM (
+        SELECT *, sum(octet_length(envelope) + octet_length(body))
+          OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
+        FROM (
+          SELECT seq, channel, key_hash, envelope, body FROM tidings_outbox o
+          WHERE service = ? AND channel <> ALL (?::text[])
+            AND (retry_at IS NULL OR retry_at <= now())
+            AND NOT EXISTS (
+              SELECT FROM tidings_outbox held
+              WHERE held.service = o.service AND held.key_hash = o.key_hash
+                AND held.retry_at > now()
+              OFFSET 0)
+          ORDER BY seq LIMIT %d) due
+        ) sized
+      WHERE coalesce(bytes_before, 0) < %d ORDER BY seq
+      """.formatted(BATCH_ROWS, BATCH_BYTES);
+
+  private static final String DELETE =
+      "DELETE FROM tidings_outbox WHERE service = ? AND seq = ANY (?)";
+
+  private static final String FAIL = """
+      UPDATE tidings_outbox SET attempts = attempts + 1, failure = ?,
+        retry_at = clock_timestamp() + interval '1 second' * 2 ^ least(attempts, 4)
+      WHERE service = ? AND seq = ?
+      """;
+
+  private static final String RESERVE = """
+      UPDATE tidings_outbox SET retry_at = clock_timestamp() + interval '10 seconds'
+      WHERE service = ? AND seq = ANY (?)
+        AND (retry_at IS NULL OR retry_at < clock_timestamp() + interval '5 seconds')
+      """;
+
+  private static final String FAILURES = """
+      SELECT failed.count, o.seq, o.failure
+      FROM (
+        SELECT count(*), min(seq + 0) AS first FROM tidings_outbox
+        WHERE service = ? AND retry_at IS NOT NULL AND failure IS NOT NULL) failed
+      JOIN tidings_outbox o ON o.service = ? AND o.seq = failed.first
+      """;
+
+  private static final String ABANDONED = """
+      SELECT DISTINCT service FROM tidings_outbox
+      WHERE service <> ? AND stored_at < now() - interval '1 hour'
+      """;
+
+  private final String service;
+  private final int lock;
+
+  OutboxTable(String service) {
+    this.service = service;
+    this.lock = (int) Digest.of(service).getMostSignificantBits();
+  }
+
+  void insert(Connection connection, List<Outbound> messages) throws SQLException {
+    try (PreparedStatement insert = connection.prepareStatement(INSERT)) {
+      for (Outbound message : messages) {
+        insert.setString(1, service);
+        insert.setString(2, message.channel());
+        insert.setObject(3, Row.key(message), Types.OTHER);
+        insert.setString(4, Row.envelope(message));
+        insert.setBytes(5, message.body());
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+  }
+
+  /** Sets a relay's transaction up. */
+  void begin(Connection connection) throws SQLException {
+    execute(connection, BEGIN);
+  }
+
+  /** Tries to become the service's one relay until the transaction ends. */
+  boolean takeTurn(Connection connection) throws SQLException {
+    String sql = "SELECT pg_try_advisory_xact_lock('tidings_outbox'::regclass::oid::int, ?)";
+    try (PreparedStatement query = prepare(connection, sql, lock);
+        ResultSet result = query.executeQuery()) {
+      return result.next() && result.getBoolean(1);
+    }
+  }
+
+  /** Gives the oldest rows that may be sent now, up to a batch. */
+  List<Row> due(Connection connection, Collection<String> exceptChannels) throws SQLException {
+    Object channels = exceptChannels.toArray(String[]::new);
+    List<Row> rows = new ArrayList<>();
+    try (PreparedStatement query = prepare(connection, DUE, service, channels);
+        ResultSet result = query.executeQuery()) {
+      while (result.next()) {
+        rows.add(new Row(result));
+      }
+    }
+    return rows;
+  }
+
+  /** Whether more rows may be due behind these. */
+  static boolean isFull(List<Row> batch) {
+    return batch.size() == BATCH_ROWS || batch.stream().mapToLong(Row::size).sum() >= BATCH_BYTES;
+  }
+
+  void delete(Connection connection, Collection<Row> rows) throws SQLException {
+    change(connection, DELETE, rows);
+  }
+
+  /** Keeps other relays off rows that are on their way, and off their keys, for a few seconds. */
+  void reserve(Connection connection, Collection<Row> rows) throws SQLException {
+    change(connection, RESERVE, rows);
+  }
+
+  private void change(Connection connection, String sql, Collection<Row> rows) throws SQLException {
+    if (!rows.isEmpty()) {
+      execute(connection, sql, service, rows.stream().mapToLong(row -> row.seq).toArray());
+    }
+  }
+
+  /** Notes why rows were not sent, and holds their keys until the next try. */
+  void fail(Connection connection, Map<Row, String> reasons) throws SQLException {
+    try (PreparedStatement update = connection.prepareStatement(FAIL)) {
+      for (Map.Entry<Row, String> failed : reasons.entrySet()) {
+        // A reason quotes the message's id, which may hold what the column cannot.
+        update.setString(1, failed.getValue().replaceAll("[^ -~]", "?"));
+        update.setString(2, service);
+        update.setLong(3, failed.getKey().seq);
+        update.addBatch();
+      }
+      update.executeBatch();
+    }
+  }
+
+  /** Describes the rows that any relay has failed to send. */
+  Optional<String> failures(Connection connection) throws SQLException {
+    try (PreparedStatement query = prepare(connection, FAILURES, service, service);
+        ResultSet result = query.executeQuery()) {
+      return result.next()
+          ? Optional.of(result.getLong(1) + " row(s) of tidings_outbox cannot be sent. The first"
+              + " has seq " + result.getLong(2) + ": " + result.getString(3))
+          : Optional.empty();
+    }
+  }
+
+  /** Gives the other services that have left rows lying, as one does that was renamed. */
+  List<String> abandoned(Connection connection) throws SQLException {
+    List<String> services = new ArrayList<>();
+    try (PreparedStatement query = prepare(connection, ABANDONED, service);
+        ResultSet result = query.executeQuery()) {
+      while (result.next()) {
+        services.add(result.getString(1));
+      }
+    }
+    return services;
+  }
+}

@@ -1,0 +1,5 @@
+/** Metrics and traces, through Micrometer. */
+@NullMarked
+package dev.tidings.micrometer;
+
+import org.jspecify.annotations.NullMarked;
