@@ -102,7 +102,12 @@ require_chromium() {
 
 unpack_debian_chromium() {
   unpack_debian "$1" chromium chromium-common chromium-driver fonts-liberation || return 1
-  printf '<fontconfig><dir>%s/usr/share/fonts</dir><cachedir>%s/font-cache</cachedir></fontconfig>\n' "$1" "$1" >"$1/fonts.conf"
+  cat >"$1/fonts.conf" <<FONTS
+<fontconfig>
+  <dir>$1/usr/share/fonts</dir><cachedir>$1/font-cache</cachedir>
+  <match><edit name="family" mode="append"><string>Liberation Sans</string></edit></match>
+</fontconfig>
+FONTS
   # Each program gets a script that shows it the libraries and fonts that were unpacked with it.
   for program in usr/lib/chromium/chromium usr/bin/chromedriver; do
     cat >"$1/${program##*/}" <<SCRIPT

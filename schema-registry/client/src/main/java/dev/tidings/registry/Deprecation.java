@@ -15,8 +15,9 @@ public record Deprecation(
     String reason, @Nullable ContractId successor, @Nullable LocalDate sunset) {
   /** All of it in one line. */
   public String describe() {
-    return reason
-        + (successor == null ? "" : "; use " + successor)
+    String rest = (successor == null ? "" : "; use " + successor)
         + (sunset == null ? "" : "; sunset on " + sunset);
+    return (rest.isEmpty() ? reason : reason.replaceFirst("\\.$", "")).replaceAll("\\s+", " ")
+        + rest;
   }
 }

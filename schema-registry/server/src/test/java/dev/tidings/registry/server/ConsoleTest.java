@@ -22,6 +22,7 @@ import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -141,6 +142,13 @@ class ConsoleTest {
         .containsExactly("channel", "lines.quantity");
     assertThat(browser.text(".diff .plus")).contains("\"store\"");
     browser.picture("diff");
+    browser.driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
+    assertThat(browser.find("body").getCssValue("background-color"))
+        .isEqualTo("rgba(12, 19, 22, 1)");
+    browser.picture("diff-dark");
+    browser.driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of()));
 
     visit("/contracts/order.placed/versions/1.0");
     assertThat(browser.text(".notice"))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidings.TidingsException;
 import dev.tidings.registry.ContractVersion;
 import dev.tidings.registry.Deprecation;
 import dev.tidings.registry.RegistryClient;
@@ -13,9 +14,11 @@ import dev.tidings.registry.RegistryException;
 import dev.tidings.registry.State;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 
 class CrashTest extends OnEachDatabase {
@@ -29,6 +32,21 @@ class CrashTest extends OnEachDatabase {
         System.in.transferTo(OutputStream.nullOutputStream());
       }
     }
+  }
+
+  @Test
+  void aDatabaseOfALaterReleaseIsRefused() {
+    String url = storage.startsWith("jdbc:")
+        ? storage
+        : "jdbc:sqlite:" + Path.of(storage, "registry.db").toUri();
+    Jdbi.create(url)
+        .useHandle(sql -> sql.execute(
+            "INSERT INTO flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success)"
+                + " VALUES (99, '99', 'later', 'SQL', 'V99__later.sql', 'test', 0, TRUE)"));
+
+    assertThatThrownBy(() -> serve(storage))
+        .isInstanceOf(TidingsException.class)
+        .hasMessageContaining("99");
   }
 
   @Test

@@ -67,6 +67,10 @@ public final class Console {
 
   /** Adds the routes. */
   public void install() {
+    Thread warmUp = new Thread(Drawing::warmUp, "tidings-registry-warm-up");
+    warmUp.setDaemon(true);
+    warmUp.start();
+
     Database database = registry.database();
     page(
         "/",

@@ -141,9 +141,16 @@ public record Field(
 
     private String type(int depth) {
       String types = shape.toString().replace("string", shape.format().orElse("string"));
+      if (isAnything(shape) && !shape.properties().isEmpty()) {
+        return "object"; // Authors often leave the type out beside properties.
+      }
       return isArray() && depth < 3
           ? types.replace("array", "array of " + items().type(depth + 1))
           : types;
+    }
+
+    private static boolean isAnything(Shape shape) {
+      return shape.types().equals(Shape.any().types());
     }
 
     private boolean isArray() {
@@ -182,7 +189,7 @@ public record Field(
       owner
           .shape
           .otherProperties()
-          .filter(other -> !other.toString().equals(Shape.any().toString()))
+          .filter(other -> !isAnything(other) || !other.properties().isEmpty())
           .ifPresent(other -> owner.add(
               "*",
               other,

@@ -2,6 +2,7 @@ package dev.tidings.registry.server.map;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidings.registry.State;
 import dev.tidings.registry.server.map.Graph.Column;
 import dev.tidings.registry.server.map.Graph.Link;
 import dev.tidings.registry.server.map.Graph.Node;
@@ -93,6 +94,15 @@ public record Drawing(int height, List<Box> boxes, List<Line> lines, int omitted
     }
   }
 
+  /**
+   * Loads ELK, which takes longer than any layout, so that the first visitor need not wait for it.
+   */
+  public static void warmUp() {
+    Node from = new Node(Column.PUBLISHER, "", "");
+    Node to = new Node(Column.TOPIC, "", "");
+    of(new Graph(List.of(from, to), List.of(new Link(from, to, "", State.ACTIVE)), 0));
+  }
+
   /** Lays a graph out. */
   public static Drawing of(Graph graph) {
     Map<Node, Integer> tops = tops(graph);
@@ -137,9 +147,6 @@ public record Drawing(int height, List<Box> boxes, List<Line> lines, int omitted
     root.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.POLYLINE);
     root.setProperty(LayeredOptions.SEPARATE_CONNECTED_COMPONENTS, false);
     root.setProperty(LayeredOptions.MERGE_EDGES, true);
-    // Each try costs time in the number of links, so a small map gets more of them.
-    root.setProperty(
-        LayeredOptions.THOROUGHNESS, Math.min(40, 4_000 / (graph.links().size() + 1)));
 
     Map<Node, ElkNode> placed = new HashMap<>();
     for (Node node : graph.nodes()) {
