@@ -54,6 +54,11 @@ public interface Extension {
     return List.of();
   }
 
+  /** Whether it has nothing left to publish. The test kit asks, so it may block briefly. */
+  default boolean isIdle() {
+    return true;
+  }
+
   /** What can become of a message, apart from being handled. */
   enum Fate {
     /** A filter rejected it, or no handler takes its contract. */

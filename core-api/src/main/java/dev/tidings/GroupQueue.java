@@ -23,8 +23,8 @@ public interface GroupQueue {
   String definitions(boolean ordered, String... patterns);
 
   /**
-   * Stops collecting a pattern's topics. An instance that still subscribes to it adds it again when
-   * it connects.
+   * Stops collecting a pattern's topics. An instance that still subscribes to it adds it again
+   * within a minute.
    */
   void forget(String pattern);
 

@@ -94,7 +94,10 @@ public interface Tidings extends AutoCloseable {
       return set("service", service);
     }
 
-    /** Sets any setting, by its key with or without {@code tidings.} in front. */
+    /**
+     * Sets any setting, by its key with or without {@code tidings.} in front. A blank value unsets
+     * it, whatever the other sources say.
+     */
     Builder set(String key, String value);
 
     /** Uses these contracts instead of those on the class path or in {@code contracts.dir}. */

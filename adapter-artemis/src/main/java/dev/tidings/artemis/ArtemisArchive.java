@@ -112,7 +112,8 @@ final class ArtemisArchive implements Archive {
         .objectNode()
         .put("addressFullMessagePolicy", "PAGE")
         .put("maxSizeBytes", MEMORY_BYTES)
-        .put("pageSizeBytes", PAGE_BYTES);
+        .put("pageSizeBytes", PAGE_BYTES)
+        .put("noExpiry", true);
     try {
       Management.call(wire, "addAddressSettings", name, settings.toString());
       ObjectNode divert = JsonNodeFactory.instance
@@ -152,6 +153,7 @@ final class ArtemisArchive implements Archive {
             <address-full-policy>PAGE</address-full-policy>
             <max-size-bytes>%s</max-size-bytes>
             <page-size-bytes>%s</page-size-bytes>
+            <no-expiry>true</no-expiry>
           </address-setting>
         </address-settings>
         %s""".formatted(

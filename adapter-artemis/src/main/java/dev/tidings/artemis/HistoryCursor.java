@@ -5,7 +5,10 @@ import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Received;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.client.ClientConsumer;
@@ -20,19 +23,27 @@ import org.apache.activemq.artemis.api.core.client.ClientSession;
 final class HistoryCursor implements Cursor {
   private static final String END = "tidings_end";
   private static final int PAGE_BYTES = 4 << 20;
+  private static final byte LOWEST_PRIORITY = 0;
+  private static final int REMEMBERED = 50_000;
   private static final long QUIET_MILLIS = 5000;
 
   private final ClientSession session;
   private final ClientProducer marker;
   private final ClientConsumer browser;
   private final String mark = UUID.randomUUID().toString();
+  private final Set<Long> recent = new LinkedHashSet<>();
+  private long forgottenUpTo = Long.MIN_VALUE;
+
+  /** Messages of this priority and above now come from after the end. */
+  private int passedPriority = Integer.MAX_VALUE;
+
   private boolean ended;
 
   HistoryCursor(ClientSession session, String queue, Instant from) throws BrokerException {
     this.session = session;
     try {
       marker = session.createProducer(queue);
-      writeMark();
+      writeMarks();
       String selector =
           "NOT " + storedBefore(from) + " OR AMQTimestamp = 0 OR " + END + " IS NOT NULL";
       browser = session.createConsumer(
@@ -48,9 +59,14 @@ final class HistoryCursor implements Cursor {
     return "(AMQTimestamp < " + Math.max(0, time.toEpochMilli()) + ")";
   }
 
-  /** Durable, so the send waits for the broker. */
-  private void writeMark() throws ActiveMQException {
+  /**
+   * Both broker and client sort by priority, so a second mark follows whatever has a lower one.
+   * Durable, so it waits.
+   */
+  private void writeMarks() throws ActiveMQException {
     marker.send(session.createMessage(true).putStringProperty(END, mark));
+    marker.send(
+        session.createMessage(true).putStringProperty(END, mark).setPriority(LOWEST_PRIORITY));
   }
 
   @Override
@@ -60,11 +76,14 @@ final class HistoryCursor implements Cursor {
       for (long bytes = 0; !ended && page.size() < most && bytes < PAGE_BYTES; ) {
         ClientMessage message = browser.receive(QUIET_MILLIS);
         if (message == null) {
-          // Either the connection has gone, which this shows, or the mark has been trimmed.
-          writeMark();
+          // Either the connection has gone, which this shows, or the marks have been trimmed.
+          writeMarks();
         } else if (message.containsProperty(END)) {
-          ended = mark.equals(String.valueOf(message.getObjectProperty(END)));
-        } else {
+          if (mark.equals(String.valueOf(message.getObjectProperty(END)))) {
+            passedPriority = message.getPriority();
+            ended = passedPriority == LOWEST_PRIORITY;
+          }
+        } else if (message.getPriority() < passedPriority && isNew(message.getMessageID())) {
           Received received = Messages.received(message);
           page.add(received);
           bytes += received.message().body().length;
@@ -72,6 +91,22 @@ final class HistoryCursor implements Cursor {
       }
     });
     return page;
+  }
+
+  /**
+   * When a trim makes the broker load pages, its browser shows their messages again. Ids rise,
+   * though not strictly.
+   */
+  private boolean isNew(long id) {
+    if (id <= forgottenUpTo || !recent.add(id)) {
+      return false;
+    }
+    if (recent.size() > REMEMBERED) {
+      Iterator<Long> oldest = recent.iterator();
+      forgottenUpTo = Math.max(forgottenUpTo, oldest.next());
+      oldest.remove();
+    }
+    return true;
   }
 
   @Override

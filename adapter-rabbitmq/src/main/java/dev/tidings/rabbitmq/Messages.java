@@ -1,5 +1,6 @@
 package dev.tidings.rabbitmq;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
@@ -52,6 +53,14 @@ final class Messages {
     Message message = new Message(
         envelope.getRoutingKey(), headers, properties.getContentType(), body, properties);
     return new Received(message, properties.getMessageId(), earlier + 1, envelope.getDeliveryTag());
+  }
+
+  /** Gives the position of a message that came from a stream. */
+  static long streamOffset(Received message) {
+    return (Long)
+        requireNonNull(((AMQP.BasicProperties) requireNonNull(message.message().original()))
+            .getHeaders()
+            .get("x-stream-offset"));
   }
 
   private static int count(Map<String, Object> headers, String name) {

@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
@@ -132,9 +131,7 @@ final class RabbitArchive implements Archive {
     layout.exchanges.add(
         new Layout.Exchange(odd(), "fanout", true, Map.of("alternate-exchange", even())));
     layout.bindings.add(new Layout.Binding(gate(last), "", stream(last), false));
-    for (String key : Layout.bindingKeys(channel, Set.of(channel.name() + ".#"))) {
-      layout.bindings.add(new Layout.Binding(channel.address(), key, odd(), true));
-    }
+    layout.bindings.add(new Layout.Binding(channel.address(), "#", odd(), true));
     control.ensure(layout, channel);
     for (Revision old : revisions.subList(0, revisions.size() - 1)) {
       control.call(amqp -> amqp.queueUnbind(stream(old), gate(old), ""));
@@ -189,8 +186,7 @@ final class RabbitArchive implements Archive {
     // A start after the end would never meet the mark.
     Instant start = Collections.min(List.of(from, Instant.now().minus(Duration.ofHours(1))));
     Object offset = from.equals(Instant.EPOCH) ? "first" : java.util.Date.from(start);
-    return new StreamCursor(
-        wires.open("history of " + channel.name()), streams, offset, this::write);
+    return new StreamCursor(wires, streams, offset, this::write);
   }
 
   private void write(String stream, Map<String, Object> headers) throws BrokerException {

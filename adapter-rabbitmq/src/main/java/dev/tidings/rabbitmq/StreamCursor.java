@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads streams one after another. A stream gives no sign of its end, so a mark is written to each
  * when the cursor opens, and the reading stops there.
+ *
+ * <p>RabbitMQ drops a consumer that reads or acknowledges too slowly, so the cursor then carries on
+ * from its offset.
  */
 final class StreamCursor implements Cursor {
   private static final String END = "tidings_end";
@@ -28,90 +31,106 @@ final class StreamCursor implements Cursor {
     void write(String stream, Map<String, Object> headers) throws BrokerException;
   }
 
-  private final Wire wire;
+  private record Reader(Wire wire, com.rabbitmq.client.Channel channel, Inbox inbox) {}
+
+  private final Wire.Opener wires;
   private final Writer writer;
   private final Deque<String> streams;
-  private final Object offset;
+  private final Object start;
   private final String mark = UUID.randomUUID().toString();
 
-  private com.rabbitmq.client.@Nullable Channel channel;
-  private Inbox inbox = new Inbox();
+  private @Nullable Reader reader;
+
+  /** Where the reader was opened, and where the next one would be. */
+  private Object openedAt;
+
+  private Object offset;
 
   /**
    * Opens one.
    *
-   * @param offset where to start in each stream, as {@code x-stream-offset} takes it
+   * @param start where to start in each stream, as {@code x-stream-offset} takes it
    */
-  StreamCursor(Wire wire, List<String> streams, Object offset, Writer writer)
+  StreamCursor(Wire.Opener wires, List<String> streams, Object start, Writer writer)
       throws BrokerException {
-    this.wire = wire;
+    this.wires = wires;
     this.streams = new ArrayDeque<>(streams);
-    this.offset = offset;
+    this.start = start;
+    this.openedAt = start;
+    this.offset = start;
     this.writer = writer;
-    try {
-      for (String stream : streams) {
-        writer.write(stream, Map.of(END, mark));
-      }
-    } catch (BrokerException e) {
-      wire.close();
-      throw e;
+    for (String stream : streams) {
+      writer.write(stream, Map.of(END, mark));
     }
   }
 
   @Override
   public List<Received> next(int most) throws BrokerException {
     List<Received> page = new ArrayList<>();
-    long bytes = 0;
-    try {
-      while (!streams.isEmpty() && page.size() < most && bytes < Inbox.MOST_BYTES) {
-        com.rabbitmq.client.Channel open = channel != null ? channel : consume(streams.getFirst());
-        Received next = inbox.poll(QUIET);
-        if (next == null) {
-          // Either the connection has gone, which this shows, or retention has taken the mark.
-          open.queueDeclarePassive(streams.getFirst());
-          writer.write(streams.getFirst(), Map.of(END, mark));
-          continue;
-        }
-        Object end = next.message().headers().get(END);
-        if (mark.equals(end)) {
-          inbox.close();
-          open.abort();
-          channel = null;
-          streams.removeFirst();
-          continue;
-        }
-        if (end == null) {
+    for (long bytes = 0; !streams.isEmpty() && page.size() < most && bytes < Inbox.MOST_BYTES; ) {
+      try {
+        Received next = step(reader != null ? reader : open());
+        if (next != null) {
           page.add(next);
           bytes += next.message().body().length;
         }
-        if ((Long) next.tag() % (PREFETCH / 4) == 0) {
-          open.basicAck((Long) next.tag(), true);
+      } catch (IOException | ShutdownSignalException e) {
+        close();
+        if (offset.equals(openedAt)) {
+          throw Errors.of(e);
         }
       }
-      return page;
-    } catch (IOException | ShutdownSignalException e) {
-      throw Errors.of(e);
     }
+    return page;
   }
 
-  private com.rabbitmq.client.Channel consume(String stream) throws IOException {
-    Inbox fresh = new Inbox();
-    com.rabbitmq.client.Channel open = wire.channel();
-    open.basicQos(PREFETCH);
-    open.basicConsume(
-        stream,
-        false,
-        Map.of("x-stream-offset", offset),
-        (tag, delivery) -> fresh.add(delivery),
-        tag -> {});
-    inbox = fresh;
-    channel = open;
-    return open;
+  /** Gives the next message, or null if something else came, or nothing. */
+  private @Nullable Received step(Reader open) throws IOException, BrokerException {
+    Received next = open.inbox().poll(QUIET);
+    if (next == null) {
+      // Either the connection has gone, which this shows, or retention has taken the mark.
+      open.channel().queueDeclarePassive(streams.getFirst());
+      writer.write(streams.getFirst(), Map.of(END, mark));
+      return null;
+    }
+    if ((Long) next.tag() % (PREFETCH / 4) == 0) {
+      open.channel().basicAck((Long) next.tag(), true);
+    }
+    Object end = next.message().headers().get(END);
+    if (mark.equals(end)) {
+      close();
+      streams.removeFirst();
+      offset = start;
+    } else {
+      offset = Messages.streamOffset(next) + 1;
+    }
+    return end == null ? next : null;
+  }
+
+  private Reader open() throws IOException, BrokerException {
+    Wire wire = wires.open("reader of " + streams.getFirst());
+    openedAt = offset;
+    Reader opened = new Reader(wire, wire.channel(), new Inbox());
+    reader = opened;
+    opened.channel().basicQos(PREFETCH);
+    opened
+        .channel()
+        .basicConsume(
+            streams.getFirst(),
+            false,
+            Map.of("x-stream-offset", offset),
+            (tag, delivery) -> opened.inbox().add(delivery),
+            tag -> {});
+    return opened;
   }
 
   @Override
   public void close() {
-    inbox.close();
-    wire.close();
+    Reader open = reader;
+    reader = null;
+    if (open != null) {
+      open.inbox().close();
+      open.wire().close();
+    }
   }
 }

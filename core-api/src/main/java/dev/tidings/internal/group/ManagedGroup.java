@@ -94,12 +94,26 @@ public final class ManagedGroup implements GroupQueue {
   @Override
   public Optional<Status> status() {
     return site.brokers().stream()
-        .flatMap(link -> link.ask(site, connection -> connection.status(site.group())).stream())
+        .flatMap(link -> link.ask(site, this::status).stream())
         .reduce((a, b) -> new Status(
             a.backlog() + b.backlog(),
             a.deadLetters() + b.deadLetters(),
             a.consumers() + b.consumers(),
             Stream.concat(a.unseen().stream(), b.unseen().stream()).toList()));
+  }
+
+  private Optional<Status> status(Connection connection) throws BrokerException {
+    Group group = site.group();
+    Stream<String> behind = connection.archive(group.channel()).isCatchingUp(group)
+        ? Stream.of("the group has history still to read")
+        : Stream.empty();
+    return connection
+        .status(group)
+        .map(status -> new Status(
+            status.backlog(),
+            status.deadLetters(),
+            status.consumers(),
+            Stream.concat(status.unseen().stream(), behind).toList()));
   }
 
   @Override

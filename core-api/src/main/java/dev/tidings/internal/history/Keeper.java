@@ -106,7 +106,9 @@ public final class Keeper {
       Connection connection = link.connection();
       try {
         if (connection != null) {
-          Ledger ledger = Ledger.of(connection, channel);
+          // Applied first, in case whoever changed the record did not get that far.
+          Ledger read = Ledger.of(connection, channel);
+          Ledger ledger = channel.declare() ? read.apply() : read;
           learn(ledger);
           ledger.trim();
         }

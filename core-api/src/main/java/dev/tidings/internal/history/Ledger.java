@@ -56,8 +56,11 @@ public record Ledger(Archive archive, List<Archive.Revision> revisions) {
   Instant completeFrom() {
     Instant from = revisions.get(0).time();
     for (int i = 0; i < revisions.size(); i++) {
-      Instant end = i + 1 < revisions.size() ? revisions.get(i + 1).time() : Instant.now();
-      from = Collections.max(List.of(from, end.minus(revisions.get(i).retention())));
+      Instant end = i + 1 < revisions.size() ? revisions.get(i + 1).time() : Instant.MAX;
+      // On RabbitMQ what a revision kept goes on ageing out by that revision.
+      Instant aged =
+          Collections.min(List.of(end, Instant.now().minus(revisions.get(i).retention())));
+      from = Collections.max(List.of(from, aged));
     }
     return from;
   }

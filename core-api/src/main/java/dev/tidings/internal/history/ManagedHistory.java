@@ -1,6 +1,7 @@
 package dev.tidings.internal.history;
 
 import dev.tidings.History;
+import dev.tidings.TidingsException;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.payload.Mistakes;
@@ -37,6 +38,9 @@ public final class ManagedHistory implements History {
   @Override
   public void keep(Duration retention) {
     Durations.checkRetention(retention);
+    if (!channel.declare()) {
+      throw new TidingsException(this + " cannot be changed while declaring is switched off");
+    }
     link.ask(this, connection -> {
       Ledger ledger = Ledger.of(connection, channel);
       while (!ledger.exists() || !ledger.retention().equals(retention)) {

@@ -21,9 +21,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads one channel's history, from each of its brokers in turn. */
 final class Reel implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Reel.class);
   private static final int PAGE = 1000;
 
   private record Part(Link link, Cursor cursor) {}
@@ -45,15 +48,21 @@ final class Reel implements AutoCloseable {
   /** Fixes where the reading ends. */
   void open(Settings settings, Links links, @Nullable Instant from) {
     Channel place = settings.channel(channel);
-    for (Link link : Stream.concat(
+    List<Link> brokers = Stream.concat(
             links.consuming(channel).stream(), Stream.of(links.publishing(channel)))
         .distinct()
-        .toList()) {
+        .toList();
+    for (Link link : brokers) {
       link.ask(this, connection -> {
         Ledger ledger = Ledger.of(connection, place);
         if (ledger.exists()) {
           parts.add(new Part(link, ledger.read(from)));
           completeFrom = Collections.min(List.of(completeFrom, ledger.completeFrom()));
+        } else if (brokers.size() > 1) {
+          LOG.warn(
+              "Broker {} keeps no history of channel {}, so the replay lacks what was published there",
+              link,
+              channel);
         }
         return ledger;
       });

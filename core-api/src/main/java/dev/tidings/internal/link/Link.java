@@ -33,6 +33,9 @@ public final class Link {
    */
   private static final Duration STABLE = Duration.ofMillis(500);
 
+  /** A broker does not say when an operator deletes an exchange, and every binding to it. */
+  private static final Duration REFRESH = Duration.ofMinutes(1);
+
   private final String name;
   private final Endpoint endpoint;
   private final Broker broker;
@@ -202,27 +205,38 @@ public final class Link {
       lost.complete(cause);
       wake();
     })) {
-      declareGroups(opened);
+      declareAll(opened);
       Deadline stable = Deadline.in(STABLE);
       LOG.info(
           "Connected to {}{}", endpoint, endpoint.hosts().size() > 1 ? " through " + host : "");
       change(opened, trouble);
-      synchronized (this) {
-        while (!closed && !lost.isDone()) {
-          wait();
-        }
+      while (!awaitEnd(lost)) {
+        refresh(opened);
       }
       change(null, lost.getNow(BrokerException.unreachable("the bus is closed", null)));
       return stable.passed();
     } catch (BrokerException e) {
       change(null, e);
-    } catch (InterruptedException | RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       change(null, BrokerException.unreachable(e.toString(), e));
     }
     return false;
   }
 
-  private void declareGroups(Connection opened) throws BrokerException {
+  private synchronized boolean awaitEnd(CompletableFuture<?> lost) {
+    return Deadline.in(REFRESH).await(this, () -> closed || lost.isDone());
+  }
+
+  private void refresh(Connection opened) {
+    try {
+      declareAll(opened);
+    } catch (BrokerException e) {
+      LOG.debug("Declaring again failed, and is left for the next round", e);
+    }
+  }
+
+  /** Declares all that is kept declared. */
+  public void declareAll(Connection opened) throws BrokerException {
     for (Declaration declaration : declarations) {
       try {
         declaration.declare(opened);

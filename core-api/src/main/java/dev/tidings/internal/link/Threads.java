@@ -9,9 +9,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The background threads of one bus. They are daemons, and end when idle. */
 public final class Threads implements Executor, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
+
   private final ExecutorService pool = Executors.newCachedThreadPool(named("tidings-io"));
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(named("tidings-timer"));
@@ -47,8 +51,16 @@ public final class Threads implements Executor, AutoCloseable {
 
   /** Repeats a task that never blocks, until closed. */
   public void every(Duration period, Runnable task) {
+    Runnable surviving = () -> {
+      try {
+        task.run();
+      } catch (RuntimeException | Error e) {
+        // Throwing would cancel every later run.
+        LOG.error("A periodic task failed", e);
+      }
+    };
     var unused = timer.scheduleWithFixedDelay(
-        task, period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
+        surviving, period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   @Override

@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tidings.PublishException;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Threads;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,25 +20,36 @@ import org.slf4j.LoggerFactory;
  * Completes the futures that users hold, so that their callbacks never run on a broker client's
  * thread.
  *
- * <p>One thread works through them in order. A callback may block, even on another publish: what it
- * publishes itself is completed on a separate thread, and if it waits for anything else in the
- * queue, {@link #unstick} adds a thread.
+ * <p>A callback may block, even on another publish: what it publishes itself is completed from a
+ * second queue, and if it waits for anything else, its queue gets another thread.
  */
 final class Callbacks {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
   private static final int MOST_OPEN = 16_384;
   private static final int MOST_THREADS = 256;
-  private static final ThreadLocal<Boolean> INSIDE = ThreadLocal.withInitial(() -> false);
 
-  private final Threads threads;
-  private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
-  private final Semaphore room = new Semaphore(MOST_OPEN);
-  private final AtomicInteger working = new AtomicInteger();
+  private static final class Room extends Semaphore {
+    Room() {
+      super(MOST_OPEN);
+    }
+
+    /**
+     * A callback cannot wait for room, which only callbacks make. What it takes holds other
+     * publishers back.
+     */
+    void overdraw() {
+      reducePermits(1);
+    }
+  }
+
+  private final CallbackQueue ordinary;
+  private final CallbackQueue nested;
+  private final Room room = new Room();
   private final AtomicLong nextWarning = new AtomicLong(System.nanoTime());
-  private @Nullable Runnable lastSeenFirst;
 
   Callbacks(Threads threads) {
-    this.threads = threads;
+    this.ordinary = new CallbackQueue(threads, MOST_THREADS);
+    this.nested = new CallbackQueue(threads, Integer.MAX_VALUE);
   }
 
   /**
@@ -54,26 +62,22 @@ final class Callbacks {
       Deadline deadline,
       Supplier<CompletableFuture<T>> publish,
       Supplier<PublishException> tooSlow) {
-    boolean nested = INSIDE.get();
-    boolean admitted = nested || acquire(deadline);
+    boolean inside = CallbackQueue.isInside();
+    boolean admitted = !inside && acquire(deadline);
+    if (!admitted) {
+      room.overdraw();
+    }
     CompletableFuture<T> outcome =
-        admitted ? publish.get() : CompletableFuture.failedFuture(tooSlow.get());
+        inside || admitted ? publish.get() : CompletableFuture.failedFuture(tooSlow.get());
     PublishScope.track(outcome);
     CompletableFuture<T> users = new CompletableFuture<>();
     // Once the bus has closed there is no thread to complete it, and no callback to run yet either.
-    boolean failedAtOnce = outcome.isCompletedExceptionally();
-    if (failedAtOnce && admitted && !nested) {
+    Executor completer =
+        outcome.isCompletedExceptionally() ? Runnable::run : inside ? nested::add : ordinary::add;
+    var unused = outcome.whenComplete((value, error) -> completer.execute(() -> {
+      complete(users, value, error);
       room.release();
-    }
-    var unused = outcome.whenComplete((value, error) -> {
-      if (failedAtOnce) {
-        complete(users, value, error);
-      } else if (nested) {
-        threads.execute(() -> inside(() -> complete(users, value, error)));
-      } else {
-        enqueue(() -> complete(users, value, error));
-      }
-    });
+    }));
     return users;
   }
 
@@ -102,57 +106,21 @@ final class Callbacks {
     users.completeExceptionally(cause);
   }
 
-  private void enqueue(Runnable completion) {
-    queue.add(completion);
-    if (working.get() == 0 && working.compareAndSet(0, 1)) {
-      threads.execute(this::work);
-    }
-  }
-
-  private void work() {
-    inside(() -> {
-      do {
-        for (Runnable next = queue.poll(); next != null; next = queue.poll()) {
-          room.release();
-          next.run();
-        }
-      } while (working.decrementAndGet() == 0 && !queue.isEmpty() && working.compareAndSet(0, 1));
-    });
-  }
-
-  private static void inside(Runnable completions) {
-    INSIDE.set(true);
-    try {
-      completions.run();
-    } finally {
-      INSIDE.remove();
-    }
-  }
-
-  /** Adds a thread if the queue has not moved since the last call. */
   void unstick() {
-    Runnable first = queue.peek();
-    if (first != null && first.equals(lastSeenFirst) && working.get() < MOST_THREADS) {
-      working.incrementAndGet();
-      threads.execute(this::work);
-    }
-    lastSeenFirst = first;
+    ordinary.unstick();
+    nested.unstick();
   }
 
   /**
-   * Gives the callbacks that are due until the deadline to run, so that closing the bus does not
-   * cut them short.
+   * Whether every future has been completed and its callbacks have returned, apart from one that is
+   * asking.
    */
-  void finish(Deadline deadline) {
-    int own = INSIDE.get() ? 1 : 0;
-    while ((!queue.isEmpty() || working.get() > own)
-        && !deadline.passed()
-        && !Thread.currentThread().isInterrupted()) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-    }
-    for (int i = 0; i < MOST_THREADS && !queue.isEmpty(); i++) {
-      working.incrementAndGet();
-      threads.execute(this::work);
-    }
+  boolean isIdle() {
+    return room.availablePermits() >= MOST_OPEN - (CallbackQueue.isInside() ? 1 : 0);
+  }
+
+  void close() {
+    ordinary.close();
+    nested.close();
   }
 }

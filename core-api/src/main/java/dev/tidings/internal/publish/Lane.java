@@ -32,6 +32,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -71,6 +72,7 @@ public final class Lane {
   private boolean pumping;
   private boolean closed;
 
+  private volatile boolean redeclare;
   private volatile @Nullable Line line;
   private volatile @Nullable BrokerException trouble;
 
@@ -109,9 +111,19 @@ public final class Lane {
    * bounds those.
    */
   public CompletableFuture<Receipt> sendCopy(Message copy, Metadata of) {
+    return sendCopy(copy, of, () -> false);
+  }
+
+  /**
+   * Like {@link #sendCopy(Message, Metadata)}, and it does not time out for as long as a condition
+   * holds.
+   */
+  public CompletableFuture<Receipt> sendCopy(Message copy, Metadata of, BooleanSupplier patient) {
     Receipt receipt =
         new Receipt(of.id(), requireNonNullElse(of.topic(), "its group"), Instant.now());
-    return submit(copy, receipt, deadline(), false).outcome;
+    Pending pending = submit(copy, receipt, deadline(), false);
+    pending.patient = patient;
+    return pending.outcome;
   }
 
   /** Waits for copies, and throws the first {@link PublishException}. */
@@ -232,11 +244,8 @@ public final class Lane {
   void expire() {
     List<Pending> late = new ArrayList<>();
     locked(() -> {
-      sent.stream()
-          .takeWhile(p -> p.deadline.passed())
-          .filter(p -> !p.outcome.isDone())
-          .forEach(late::add);
-      while (!waiting.isEmpty() && waiting.getFirst().deadline.passed()) {
+      sent.stream().takeWhile(Pending::isLate).filter(p -> !p.outcome.isDone()).forEach(late::add);
+      while (!waiting.isEmpty() && waiting.getFirst().isLate()) {
         late.add(waiting.getFirst());
         leave(waiting.removeFirst());
       }
@@ -258,8 +267,10 @@ public final class Lane {
           write(current);
         }
       }
-    } catch (InterruptedException e) {
-      // The bus has closed.
+    } catch (InterruptedException | RuntimeException | Error e) {
+      // Such as a passing lack of memory. Without a pump nothing would ever be sent again.
+      threads.after(backoff.next(), this::pump);
+      LOG.error("Sending to {} failed, and will go on", target, e);
     }
   }
 
@@ -306,7 +317,7 @@ public final class Lane {
       }
     } catch (BrokerException e) {
       current.breakWith(e);
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       current.breakWith(BrokerException.unreachable(e.toString(), e));
     }
   }
@@ -320,6 +331,7 @@ public final class Lane {
         new ArrayDeque<>(sent).descendingIterator().forEachRemaining(waiting::addFirst);
         sent.clear();
       });
+      redeclare = old.connection.equals(connection) && target instanceof Target.Everyone;
       if (old.connection.equals(connection)) {
         TimeUnit.NANOSECONDS.sleep(backoff.next().toNanos());
       } else {
@@ -327,6 +339,11 @@ public final class Lane {
       }
     } else if (connection != null) {
       try {
+        if (redeclare) {
+          // The channel may have been deleted, and its groups' bindings with it.
+          link.declareAll(connection);
+          redeclare = false;
+        }
         before.declare(connection);
         line = new Line(connection);
         trouble = null;

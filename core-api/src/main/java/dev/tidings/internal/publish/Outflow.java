@@ -22,9 +22,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,21 +110,20 @@ public final class Outflow {
    * Waits until the deadline for what has been published, fails the rest, and gives the failures.
    */
   public List<Throwable> close(Deadline deadline) {
-    List<CompletableFuture<Receipt>> open = unanswered();
-    try {
-      CompletableFuture.allOf(open.toArray(CompletableFuture<?>[]::new))
-          .get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (ExecutionException | TimeoutException e) {
-      // Each failure is gathered below.
+    Set<CompletableFuture<Receipt>> open = new LinkedHashSet<>(unanswered());
+    // A callback may publish more, so it is over only when both are done.
+    while (!(callbacks.isIdle() && unanswered().isEmpty())
+        && !deadline.passed()
+        && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+      open.removeIf(outcome -> outcome.isDone() && !outcome.isCompletedExceptionally());
+      open.addAll(unanswered());
     }
     closed = true;
-    Set<CompletableFuture<Receipt>> all = new LinkedHashSet<>(open);
-    all.addAll(unanswered());
+    open.addAll(unanswered());
     lanes.values().forEach(Lane::close);
-    callbacks.finish(Deadline.in(Duration.ofSeconds(1)));
-    return all.stream()
+    callbacks.close();
+    return open.stream()
         .flatMap(outcome ->
             outcome.handle((receipt, error) -> Stream.ofNullable(error)).join())
         .toList();

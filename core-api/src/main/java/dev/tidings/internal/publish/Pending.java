@@ -8,6 +8,7 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Message;
 import dev.tidings.spi.Sender;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A message on its way through a {@link Lane}, whose lock guards the fields that change. */
@@ -20,6 +21,9 @@ final class Pending implements Sender.Outgoing {
 
   /** Completed on a broker client's thread, so users never get this future. */
   final CompletableFuture<Receipt> outcome = new CompletableFuture<>();
+
+  /** Whether to wait on past the deadline. */
+  volatile BooleanSupplier patient = () -> false;
 
   /** Whether a sender was ever given it. */
   boolean written;
@@ -37,6 +41,10 @@ final class Pending implements Sender.Outgoing {
     this.receipt = receipt;
     this.deadline = deadline;
     this.weight = Limits.weight(message);
+  }
+
+  boolean isLate() {
+    return deadline.passed() && !patient.getAsBoolean();
   }
 
   @Override

@@ -22,8 +22,7 @@ import org.slf4j.LoggerFactory;
  * should change.
  *
  * <p>A new tap waits until the old ones have closed, which keeps messages in order. Only a
- * concurrent group that widens its window overlaps them, so that one slow handler does not idle the
- * rest.
+ * concurrent, unordered group overlaps them, so that one slow handler does not idle the rest.
  */
 final class Feed implements Tap.Owner {
   private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
@@ -120,12 +119,19 @@ final class Feed implements Tap.Owner {
     List<Tap> open;
     synchronized (this) {
       reason.run();
+      if (current != null) {
+        window.gaveBack();
+      }
       current = null;
-      overlap = false;
+      overlap = mayOverlap();
       open = List.copyOf(taps);
       notifyAll();
     }
     open.forEach(tap -> tap.retire(true));
+  }
+
+  private boolean mayOverlap() {
+    return !source.team.ordered() && source.team.concurrency() > 1;
   }
 
   boolean isIdleFor(Duration time) {
@@ -187,7 +193,10 @@ final class Feed implements Tap.Owner {
       }
       if (source.isBehind(tap.connection)) {
         tap.useWindow(Window.forHistory(source.team));
-        tap.attach(source.openHistory(tap, pipeline, threads, () -> replace(tap, false)));
+        tap.attach(source.openHistory(tap, pipeline, threads, () -> {
+          tap.retire(false);
+          replace(tap, false);
+        }));
       } else {
         tap.useWindow(window);
         tap.attach(source.open(tap));
@@ -230,14 +239,14 @@ final class Feed implements Tap.Owner {
   }
 
   @Override
-  public void replace(Tap tap, boolean shrink) {
+  public void replace(Tap tap, boolean exclusive) {
     synchronized (this) {
       if (tap.equals(current)) {
         current = null;
-        overlap = !shrink && !source.team.ordered() && source.team.concurrency() > 1;
+        overlap = !exclusive && mayOverlap();
       }
     }
-    tap.retire(shrink);
+
     nudge();
   }
 

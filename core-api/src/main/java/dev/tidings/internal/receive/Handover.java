@@ -1,5 +1,6 @@
 package dev.tidings.internal.receive;
 
+import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.spi.BrokerException;
@@ -27,13 +28,22 @@ final class Handover {
   private static final Duration ROUND = Duration.ofMillis(200);
   private static final Duration IDLE = Duration.ofSeconds(1);
 
+  /**
+   * How long the last broker's messages may wait at the gate. RabbitMQ drops a connection that is
+   * not read.
+   */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
   private final Group group;
+  private final boolean fromHistory;
   private final List<Link> links;
   private final Threads threads;
   private final List<Feed> feeds = new ArrayList<>();
+  private Deadline patience = Deadline.in(PATIENCE);
 
-  Handover(Group group, List<Link> links, Threads threads) {
+  Handover(Group group, boolean fromHistory, List<Link> links, Threads threads) {
     this.group = group;
+    this.fromHistory = fromHistory;
     this.links = links;
     this.threads = threads;
   }
@@ -80,6 +90,9 @@ final class Handover {
     }
     if (earlierEmpty) {
       feeds.get(feeds.size() - 1).hold(false);
+      patience = Deadline.in(PATIENCE);
+    } else if (patience.passed()) {
+      feeds.get(feeds.size() - 1).hold(true);
     }
     if (!ended.isDone()) {
       threads.after(ROUND, () -> tend(ended));
@@ -94,6 +107,11 @@ final class Handover {
   private Optional<Depth> depth(Link link) {
     Connection connection = link.connection();
     try {
+      if (connection != null
+          && fromHistory
+          && connection.archive(group.channel()).isCatchingUp(group)) {
+        return Optional.of(new Depth(1, 0)); // The history counts as a backlog.
+      }
       return connection == null
           ? Optional.empty()
           : Optional.of(connection.depth(group).orElse(new Depth(0, 0)));

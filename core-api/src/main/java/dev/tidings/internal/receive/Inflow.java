@@ -132,7 +132,7 @@ public final class Inflow {
       EnvelopeReader reader = new EnvelopeReader(channel, contracts, settings);
       Router router = new Router(team, channel, contracts);
       List<Link> brokers = links.consuming(channel);
-      Handover handover = new Handover(group, brokers, threads);
+      Handover handover = new Handover(group, team.fromHistory(), brokers, threads);
       List<Feed> feeds = new ArrayList<>();
       for (Link link : brokers) {
         Parking parking = new Parking(group, link, outflow, threads);
@@ -164,11 +164,7 @@ public final class Inflow {
 
   private Source source(Team team, String channel, Link link) {
     return new Source(
-        team,
-        team.on(channel, settings),
-        link,
-        keeper,
-        team.fromHistory() && link.equals(links.publishing(channel)));
+        team, team.on(channel, settings), link, keeper, link.equals(links.publishing(channel)));
   }
 
   /** Declares the groups among these teams, for as long as the bus lives, without starting them. */

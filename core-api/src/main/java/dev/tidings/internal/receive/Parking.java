@@ -48,19 +48,23 @@ final class Parking {
           new IllegalStateException("the original has gone back to the broker"));
       return result;
     }
-    var unused = outflow.lane(link, target).sendCopy(copy, of).whenComplete((receipt, error) -> {
-      if (error == null) {
-        result.complete(receipt);
-      } else {
-        LOG.error(
-            "A retry or dead letter of {} could not be stored, so its original stays unacknowledged. {}",
-            group,
-            error.getMessage());
-        threads.after(PAUSE, () -> {
-          var unusedSame = send(job, of, copy, target, result);
+    // Sending again after a timeout would only repeat a copy that a blocked broker is yet to read.
+    var unused = outflow
+        .lane(link, target)
+        .sendCopy(copy, of, () -> !job.tap.isClosed())
+        .whenComplete((receipt, error) -> {
+          if (error == null) {
+            result.complete(receipt);
+          } else {
+            LOG.error(
+                "A retry or dead letter of {} could not be stored, so its original stays unacknowledged. {}",
+                group,
+                error.getMessage());
+            threads.after(PAUSE, () -> {
+              var unusedSame = send(job, of, copy, target, result);
+            });
+          }
         });
-      }
-    });
     return result;
   }
 }

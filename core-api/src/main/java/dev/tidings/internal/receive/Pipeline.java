@@ -80,7 +80,7 @@ final class Pipeline {
     String brokerId = job.received.brokerId();
     try {
       Envelope envelope = reader.read(message, brokerId);
-      if (!envelope.trail().isCopy() && seam.wasInHistory(envelope.id())) {
+      if (!envelope.trail().isCopy() && seam.wasInHistory(envelope)) {
         return new Prepared(envelope, Plan.NOT_OURS);
       }
       return new Prepared(
@@ -94,7 +94,7 @@ final class Pipeline {
   /** Gives a message from history in the form in which the group handles it. */
   Message fromHistory(Received stored) {
     Envelope envelope = reader.read(stored.message(), stored.brokerId());
-    seam.readFromHistory(envelope.id());
+    seam.readFromHistory(envelope);
     return Trail.replayed(envelope, false);
   }
 

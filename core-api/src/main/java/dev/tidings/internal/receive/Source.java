@@ -21,27 +21,30 @@ final class Source implements Link.Declaration {
   final Link link;
 
   private final Keeper keeper;
-  private final boolean fromHistory;
 
-  Source(Team team, Group group, Link link, Keeper keeper, boolean fromHistory) {
+  /** Whether the channel is published to this broker, rather than moving to or from it. */
+  private final boolean published;
+
+  Source(Team team, Group group, Link link, Keeper keeper, boolean published) {
     this.team = team;
     this.group = group;
     this.link = link;
     this.keeper = keeper;
-    this.fromHistory = fromHistory;
+    this.published = published;
   }
 
   @Override
   public void declare(Connection connection) throws BrokerException {
     keeper.declare(link, connection, group.channel());
-    if (fromHistory && connection.depth(group).isEmpty()) {
+    if (team.fromHistory() && connection.depth(group).isEmpty()) {
       Ledger ledger = Ledger.of(connection, group.channel());
-      if (!ledger.exists()) {
+      if (ledger.exists()) {
+        // Before the queue, so that a crash in between cannot leave a group that looks caught up.
+        ledger.archive().beginCatchUp(group);
+      } else if (published) {
         throw BrokerException.refused(
             "it is to start from history, but " + Ledger.none(group.channel().name()), null);
       }
-      // Before the queue, so that a crash in between cannot leave a group that looks caught up.
-      ledger.archive().beginCatchUp(group);
     }
     if (!team.broadcast()) {
       connection.declare(group);
@@ -59,7 +62,7 @@ final class Source implements Link.Declaration {
 
   /** Whether the next tap is for the history. */
   boolean isBehind(Connection connection) throws BrokerException {
-    return fromHistory && connection.archive(group.channel()).isCatchingUp(group);
+    return team.fromHistory() && connection.archive(group.channel()).isCatchingUp(group);
   }
 
   Receiver openHistory(Tap tap, Pipeline pipeline, Threads threads, Runnable caughtUp) {

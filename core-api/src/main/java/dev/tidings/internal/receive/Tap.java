@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * safe.
  */
 final class Tap implements Receiver.Listener {
+  /** A window holds half a second of work, so this many hold half a minute. */
+  private static final int SURPLUS = 60;
+
   private static final Duration ACK_DELAY = Duration.ofMillis(20);
 
   /** What a tap needs from its feed. None of it is called with the tap's lock held. */
@@ -34,8 +38,11 @@ final class Tap implements Receiver.Listener {
     /** Has a job handled. */
     void dispatch(Job job);
 
-    /** Asks for another tap in this one's place, because the window should change. */
-    void replace(Tap tap, boolean shrink);
+    /**
+     * Asks for another tap in this retired one's place; if exclusive, only once this one has
+     * closed.
+     */
+    void replace(Tap tap, boolean exclusive);
 
     /** Learns that some waiting jobs were released. */
     void released();
@@ -67,6 +74,7 @@ final class Tap implements Receiver.Listener {
   private volatile boolean first = true;
   private boolean accepting = true;
   private boolean releasing;
+  private volatile boolean shedding;
   private boolean ackScheduled;
   private int active;
   private long bytes;
@@ -114,13 +122,13 @@ final class Tap implements Receiver.Listener {
   @Override
   public void onMessage(Received message) {
     Window window = requireNonNull(this.window);
-    int wanted = window.arrived(message);
+    int wanted = window.arrived(message, first);
     Job job = new Job(this, message, first, window.runsAlone(message));
     first = false;
     boolean accepted;
     synchronized (this) {
-      accepting &=
-          (size == 1 || !window.suspect(message)) && (state == State.FLOWING || bytes < mostBytes);
+      accepting &= (size == 1 || window.returnsCount() || !window.suspect(message))
+          && (state == State.FLOWING || bytes < mostBytes);
       accepted = accepting;
       if (accepted) {
         acks.arrived(job);
@@ -130,7 +138,7 @@ final class Tap implements Receiver.Listener {
       }
     }
     if (wanted != size || (!accepted && state == State.FLOWING)) {
-      owner.replace(this, wanted < size || !accepted);
+      resize(wanted, !accepted);
     }
     if (accepted) {
       owner.dispatch(job);
@@ -187,7 +195,7 @@ final class Tap implements Receiver.Listener {
   void settle(Job job) {
     int wanted = requireNonNull(window).handled(job);
     if (wanted != size && state == State.FLOWING) {
-      owner.replace(this, wanted < size);
+      resize(wanted, false);
     }
     boolean now;
     boolean later;
@@ -276,8 +284,27 @@ final class Tap implements Receiver.Listener {
     }
   }
 
+  /** Retires for the sake of another window, and does not block. */
+  private void resize(int wanted, boolean turnedAway) {
+    if (state != State.FLOWING) {
+      return;
+    }
+    boolean hoarding;
+    synchronized (this) {
+      // What is given back only leaves when the slowest running handler ends, so a modest surplus
+      // is worked off here.
+      hoarding = active > (long) wanted * SURPLUS;
+    }
+    shedding = hoarding && requireNonNull(window).returnsCount();
+    retire(turnedAway || (hoarding && !shedding));
+    owner.replace(this, turnedAway);
+  }
+
   private void stop(Receiver open) {
     open.stop();
+    if (shedding) {
+      release(job -> job.received.deliveries() == 1);
+    }
     synchronized (this) {
       if (state == State.STOPPING) {
         state = State.STOPPED;
@@ -288,11 +315,15 @@ final class Tap implements Receiver.Listener {
   }
 
   private void releaseWaiting() {
+    release(job -> true);
+  }
+
+  private void release(Predicate<Job> chosen) {
     List<Job> released;
     synchronized (this) {
       releasing = true;
       accepting = false;
-      released = acks.waiting();
+      released = acks.waiting().stream().filter(chosen).toList();
       released.forEach(job -> end(job, Job.State.RELEASED));
     }
     released.stream()

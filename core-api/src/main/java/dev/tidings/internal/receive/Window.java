@@ -16,9 +16,13 @@ import java.util.concurrent.TimeUnit;
  * that keeps coming back is a suspect, and is handled with a window of one, so that if it is the
  * killer it alone is charged again.
  *
- * <p>On RabbitMQ a narrower window would break an ordered group's order, and every hand-over counts
- * as a delivery. So there the window is fixed, and suspects run one at a time, each acknowledged
- * before the next. A killer then is the first message of the next tap, and no other is ever parked.
+ * <p>On RabbitMQ giving a message back counts as a delivery too, so instances that passed suspects
+ * round would soon park them. There a window that narrows gives back only what has come for the
+ * first time, and it widens again only once the suspects are through.
+ *
+ * <p>There a narrower window would also break an ordered group's order. So that window is fixed,
+ * and suspects run one at a time, each acknowledged before the next. A killer then is the first
+ * message of the next tap, and no other is ever parked.
  */
 final class Window {
   private static final long BYTES = 8 << 20;
@@ -32,19 +36,22 @@ final class Window {
 
   private final Team team;
   private final boolean adapts;
+  private final boolean returnsCount;
   private final boolean fixed;
   private final int base;
   private int size;
   private Deadline cautious = Deadline.in(Duration.ZERO);
   private boolean isolating;
+  private volatile int pauses;
   private int samples;
   private long nanos;
   private long bytes;
 
-  private Window(Team team, boolean adapts, boolean fixed) {
+  private Window(Team team, boolean adapts, boolean returnsCount) {
     this.team = team;
     this.adapts = adapts;
-    this.fixed = fixed;
+    this.returnsCount = returnsCount;
+    this.fixed = returnsCount && team.ordered();
     this.base =
         adapts ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512);
     this.size = adapts ? 1 : base;
@@ -55,7 +62,7 @@ final class Window {
    * group its turn.
    */
   static Window of(Team team, boolean requeuesBehind) {
-    return new Window(team, !team.broadcast() && !team.ordered(), team.ordered() && requeuesBehind);
+    return new Window(team, !team.broadcast() && !team.ordered(), requeuesBehind);
   }
 
   /** Gives one that never changes, since a new tap would read the history from its start. */
@@ -68,18 +75,37 @@ final class Window {
    * 10.
    */
   boolean exhausted(Job job) {
-    int deliveries = job.received.deliveries();
-    return fixed ? job.first && deliveries >= 16 : deliveries >= (team.ordered() ? 8 : 7);
+    int deliveries = deliveries(job.received);
+    // A window that keeps suspects holds healthy ones too, which deserve their try.
+    boolean singledOut = !returnsCount || job.tap.size() == 1;
+    return singledOut
+        ? deliveries >= (team.ordered() ? 8 : 7)
+        : deliveries >= 16 && (job.first || !fixed);
+  }
+
+  /** Counts a message's deliveries, less those that this instance's own pauses caused. */
+  private int deliveries(Received message) {
+    return Math.max(1, message.deliveries() - pauses);
+  }
+
+  /** Learns that what was held went back to the broker on purpose. */
+  synchronized void gaveBack() {
+    pauses += returnsCount ? 1 : 0;
+  }
+
+  /** Whether giving a message back counts against it. */
+  boolean returnsCount() {
+    return returnsCount;
   }
 
   /** Whether a message needs a window of one. */
   boolean suspect(Received message) {
-    return !fixed && message.deliveries() >= SUSPECT_DELIVERIES;
+    return !fixed && deliveries(message) >= SUSPECT_DELIVERIES;
   }
 
   /** Whether a message must run with no other beside it, though the window stays wide. */
   boolean runsAlone(Received message) {
-    return fixed && message.deliveries() >= 12;
+    return fixed && deliveries(message) >= 12;
   }
 
   /**
@@ -103,13 +129,17 @@ final class Window {
   }
 
   /** Learns of an arrival, and gives the size that is right now. */
-  synchronized int arrived(Received message) {
+  synchronized int arrived(Received message, boolean first) {
+    if (first && message.deliveries() == 1) {
+      pauses = 0;
+    }
     if (suspect(message)) {
       size = 1;
       isolating = true;
       cautious = Deadline.in(CAUTION);
     } else if (size == 1
-        && (!isolating || (cautious.passed() && (adapts || message.deliveries() == 1)))) {
+        && (!isolating
+            || (cautious.passed() && ((adapts && !returnsCount) || message.deliveries() == 1)))) {
       size = base;
       isolating = false;
     }

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsReader {
   private static final String FILE = "tidings.properties";
   private static final String PREFIX = "tidings.";
+  private static final String OVERRIDE = "setting ";
   private static final String VARIABLE_PREFIX = "TIDINGS_";
 
   /** What Kubernetes injects for a Service named {@code tidings} or {@code tidings-something}. */
@@ -62,7 +63,7 @@ public final class SettingsReader {
         reader.property(key, System.getProperty(key, ""), "system property " + key);
       }
     }
-    overrides.forEach((key, value) -> reader.property(key, value, "setting " + key));
+    overrides.forEach((key, value) -> reader.property(key, value, OVERRIDE + key));
     return reader.finish();
   }
 
@@ -136,6 +137,8 @@ public final class SettingsReader {
           given
               .computeIfAbsent(setting, s -> new LinkedHashMap<>())
               .put(Settings.fold(name), new Given(place, value));
+        } else if (place.startsWith(OVERRIDE) && given.containsKey(setting)) {
+          given.get(setting).remove(Settings.fold(name));
         }
         return name;
       }

@@ -61,7 +61,7 @@ public final class EnvelopeReader {
         event,
         id != null ? id : UUID.randomUUID().toString(),
         type,
-        ours ? topic : null,
+        ours || event.topic() != null ? topic : null,
         breach);
   }
 
