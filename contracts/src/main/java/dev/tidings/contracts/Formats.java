@@ -1,9 +1,10 @@
 package dev.tidings.contracts;
 
+import static java.util.Objects.requireNonNull;
+
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.format.Format;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,7 +16,6 @@ public final class Formats {
   private static final Set<String> FROM_LIBRARY = Set.of(
       "date",
       "date-time",
-      "email",
       "idn-email",
       "idn-hostname",
       "ipv4",
@@ -23,11 +23,11 @@ public final class Formats {
       "iri",
       "iri-reference",
       "time",
-      "uri",
-      "uri-reference",
       "uri-template",
       "uuid",
       "hostname");
+
+  private static final int MAX_EMAIL = 320;
 
   /**
    * The library's checks of these recurse or backtrack, so what is longer than any real value never
@@ -38,16 +38,15 @@ public final class Formats {
       253,
       "idn-hostname",
       253,
-      "email",
-      320,
       "idn-email",
-      320,
+      MAX_EMAIL,
       "ipv6",
       100,
       "uri-template",
       8192);
 
   private static final Pattern TOP_LEVEL_DOMAIN = Pattern.compile("\\.[A-Za-z]{2,63}\\z");
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*+:");
   private static final Map<String, Predicate<String>> CHECKS = checks();
 
   private Formats() {}
@@ -68,11 +67,18 @@ public final class Formats {
       }
     }
     // The library only knows a list of top-level domains, which lacks .internal and .test.
-    for (String name : List.of("email", "idn-email")) {
-      checks.computeIfPresent(
-          name,
-          (key, check) -> text -> check.test(TOP_LEVEL_DOMAIN.matcher(text).replaceFirst(".de")));
-    }
+    checks.computeIfPresent(
+        "idn-email",
+        (key, check) -> text -> text.length() <= MAX_EMAIL
+            && check.test(TOP_LEVEL_DOMAIN.matcher(text).replaceFirst(".de")));
+    // It takes "//" for an IRI, and refuses capitals in an international host name.
+    checks.computeIfPresent(
+        "iri", (key, check) -> check.and(text -> SCHEME.matcher(text).lookingAt()));
+    checks.merge("idn-hostname", requireNonNull(checks.get("hostname")), Predicate::or);
+    // Each of these is the ASCII part of a wider format, so moving to that one refuses nothing.
+    Map.of("email", "idn-email", "uri", "iri", "uri-reference", "iri-reference")
+        .forEach((name, wider) ->
+            checks.put(name, requireNonNull(checks.get(wider)).and(Formats::isAscii)));
     String pointer = "(?:/(?:[^~]|~[01])*)?$";
     checks.put("json-pointer", new Regex("^" + pointer)::matches);
     checks.put(
@@ -84,6 +90,10 @@ public final class Formats {
             ::matches);
     checks.put("regex", Regex::isValid);
     return Map.copyOf(checks);
+  }
+
+  private static boolean isAscii(String text) {
+    return text.chars().allMatch(c -> c < 0x80);
   }
 
   private static boolean matches(Format format, ExecutionContext context, String text) {

@@ -66,8 +66,28 @@ final class Library {
     if (!official) {
       schemas.forEach(SchemaNode::validator);
     }
+    markOverrides(schemas);
     loaded.put(path, document);
     return document;
+  }
+
+  /** Finds the dynamic references whose target is in doubt, in the meta-schemas too. */
+  private static void markOverrides(List<SchemaNode> schemas) {
+    List<SchemaNode> all = new ArrayList<>(schemas);
+    Set<Document> files =
+        schemas.stream().map(SchemaNode::document).collect(Collectors.toCollection(HashSet::new));
+    for (int i = 0; i < all.size(); i++) {
+      for (SchemaNode target : all.get(i).targets().values()) {
+        if (files.add(target.document())) {
+          all.addAll(target.document().schemas());
+        }
+      }
+    }
+    Set<Resource> anchored = all.stream()
+        .map(SchemaNode::resource)
+        .filter(resource -> !resource.dynamicAnchors().isEmpty())
+        .collect(Collectors.toSet());
+    all.forEach(schema -> schema.mayFollow(anchored));
   }
 
   /** The text of a loaded file and of those that it needs, by path. */

@@ -70,11 +70,13 @@ final class MetaSchemas {
     SchemaNode meta = LIBRARY.load(schema.draft().metaSchema()).root();
     Map<JsonPointer, Set<String>> byPlace = new LinkedHashMap<>();
     for (Validation.Failure failure : Validation.failures(meta, schema.json())) {
-
+      String message = failure.violation().message();
       byPlace
           .computeIfAbsent(
               schema.pointer().append(failure.pointer()), unused -> new LinkedHashSet<>())
-          .add(failure.violation().message() + ", but is " + failure.violation().value());
+          .add(message
+              + (message.endsWith("?") ? " It is " : ", but is ")
+              + failure.violation().value());
     }
     byPlace.forEach((place, messages) -> schema
         .document()

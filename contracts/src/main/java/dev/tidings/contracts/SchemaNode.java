@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,7 @@ public final class SchemaNode {
   private final JsonNode json;
   private final Resource resource;
   private final Map<String, SchemaNode> targets = new ConcurrentHashMap<>(2);
+  private volatile boolean overridable;
   private volatile @Nullable Validator validator;
   private volatile @Nullable Map<Regex, SchemaNode> patterns;
 
@@ -118,9 +120,21 @@ public final class SchemaNode {
    * way here.
    */
   public Optional<SchemaNode> dynamicRef() {
-    String keyword = draft().has("$dynamicRef") ? "$dynamicRef" : "$recursiveRef";
-    return Optional.ofNullable(targets.get(keyword))
-        .filter(target -> !target.resource.dynamicAnchors().containsKey(anchorOf(keyword)));
+    return overridable ? Optional.empty() : Optional.ofNullable(targets.get(dynamicKeyword()));
+  }
+
+  /** Notes that these resources may be passed on the way here, and replace a dynamic target. */
+  void mayFollow(Set<Resource> resources) {
+    SchemaNode target = targets.get(dynamicKeyword());
+    if (target != null
+        && resources.stream()
+            .anyMatch(outer -> !target(dynamicKeyword(), List.of(outer)).equals(target))) {
+      overridable = true;
+    }
+  }
+
+  private String dynamicKeyword() {
+    return draft().has("$dynamicRef") ? "$dynamicRef" : "$recursiveRef";
   }
 
   /** Whether a reader of this subschema accepts the value. */

@@ -71,10 +71,12 @@ class ShapeTest {
 
   @Test
   void aDynamicReferenceHasATargetOnlyIfNothingCanOverrideIt() {
-    String text = "{'items':{'$dynamicRef':'#a'},'$defs':{'a':{'%s':'a'}}}";
-    assertThat(schema(text.formatted("$anchor")).root().child("items").dynamicRef())
+    String text = """
+        {'$dynamicAnchor':'%s','$ref':'list',
+         '$defs':{'l':{'$id':'list','$dynamicAnchor':'a','items':{'$dynamicRef':'#a'}}}}""";
+    assertThat(schema(text.formatted("b")).root().child("$defs", "l", "items").dynamicRef())
         .isPresent();
-    assertThat(schema(text.formatted("$dynamicAnchor")).root().child("items").dynamicRef())
+    assertThat(schema(text.formatted("a")).root().child("$defs", "l", "items").dynamicRef())
         .isEmpty();
   }
 

@@ -160,6 +160,9 @@ class ValidationTest {
       time         | 09:15:00+01:00                 | 09:15
       duration     | PT1H5S                         | PT
       email        | kari@example.com               | kari
+      email        | zoe@example.com                | zoë@example.com
+      idn-hostname | Example.com                    | -a
+      uri          | http://[::1]/                  | //
       hostname     | a.example.com                  | -a
       uuid         | 00000000-0000-0001-0000-000000000002 | 1-1-1-1-1
       uri          | urn:a                          | /a
@@ -172,6 +175,14 @@ class ValidationTest {
     assertThat(schema.accepts(json("'" + good + "'"))).isTrue();
     assertThat(schema.accepts(json("'" + bad + "'"))).isFalse();
     assertThat(schema.accepts(json("'" + good.repeat(20_000) + "~(\\\\'"))).isFalse();
+  }
+
+  @Test
+  void theTopLevelDomainCountsTowardsTheLengthOfAnEmail() {
+    SchemaNode email = schema("{'format':'email'}").root();
+    String start = "a".repeat(64) + "@" + ("b".repeat(60) + ".").repeat(4);
+    assertThat(email.accepts(json("'" + start + "c".repeat(11) + "'"))).isTrue();
+    assertThat(email.accepts(json("'" + start + "c".repeat(12) + "'"))).isFalse();
   }
 
   @Test

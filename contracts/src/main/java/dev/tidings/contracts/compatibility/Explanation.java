@@ -220,7 +220,8 @@ final class Explanation {
     if (keyword.equals("enum") || keyword.equals("const")) {
       reason = "%s is allowed in %s but not in %s, whose %s is %s"
           .formatted(excerpt(place.value), writer, reader, keyword, here);
-    } else if (stated.contains(here) || keyword.equals("not")) {
+    } else if (place.written.values(keyword).contains(schema.json().get(keyword))
+        || keyword.equals("not")) {
       reason = "%s may send %s, which %s refuses by %s: %s"
           .formatted(writer, excerpt(place.value), reader, keyword, here);
     } else {
@@ -231,7 +232,7 @@ final class Explanation {
         place,
         place.path,
         reason,
-        "keep " + keyword + " as it was, and carry the new kind of value in a new optional field");
+        "keep " + keyword + " as it was (a new optional field may have other rules)");
   }
 
   private static Cause cause(Place place, String path, String reason, String remedy) {

@@ -23,25 +23,33 @@ final class FormatRules {
           + LEAP_YEAR
           + "-02-29)";
   private static final String MINUTE = "([01]\\d|2[0-3]):[0-5]\\d";
-  private static final String TIME =
-      MINUTE + ":[0-5]\\d(\\.\\d{1,9})?([Zz]|\\+(0\\d|1[0-7]):[0-5]\\d|-(0[1-9]|1[0-7]):[0-5]\\d)";
+  private static final String FRACTION_AND_OFFSET = "(\\.\\d+)?([Zz]|[+-]" + MINUTE + ")";
+  private static final String TIME = MINUTE + ":[0-5]\\d" + FRACTION_AND_OFFSET;
+
+  /** Whether a second may be the 60th depends on the time and the offset together. */
+  private static final String LEAP_TIME = MINUTE + ":([0-5]\\d|60)" + FRACTION_AND_OFFSET;
+
   private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+  private static final String IPV4 = OCTET + "(\\." + OCTET + "){3}";
   private static final String LABEL = "[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?";
-  private static final String PLAIN_HOST = "[a-z]{1,20}(-[a-z]{1,9})?(\\.[a-z]{2,20}){0,2}";
-  private static final String SAFE = "[\\w.~/:@=&,+-]*";
-  private static final String PATH = "(/[\\w.~-]+)*/?";
-  private static final String URL =
-      "[a-zA-Z][a-zA-Z0-9+.-]*://[\\w.~-]+(:\\d+)?(/S)?(\\?S)?(#S)?".replace("S", SAFE);
-  private static final String URI = URL + "|[a-z]+:\\w" + SAFE;
-  private static final String URI_CHARACTERS = "[!#-;=?-\\[\\]_a-z~]*";
+  private static final String HOST = LABEL + "(\\." + LABEL + ")*";
+  private static final String SAFE = "([\\w.~/:@=&,;!$'()*?+-]|%" + HEX + "{2})*";
+  private static final String AUTHORITY = "//([\\w.~-]+@)?[\\w.~-]+(:\\d+)?";
+  private static final String AFTER_AUTHORITY = "([/?]" + SAFE + ")?(#" + SAFE + ")?";
   private static final String SCHEME = "[a-zA-Z][a-zA-Z0-9+.-]*:";
-
-  /** The validator also lets these through, although they are no URIs. */
-  private static final String BARE_SCHEME = "|[a-zA-Z0-9+,.-]*:(//)?|//";
-
+  private static final String URI =
+      SCHEME + "(" + AUTHORITY + AFTER_AUTHORITY + "|/?[\\w+]" + SAFE + "(#" + SAFE + ")?)";
+  private static final String REFERENCE =
+      URI + "|/|(" + AUTHORITY + "|(/|///+)?[\\w.~-]+|(?!/))" + AFTER_AUTHORITY;
+  private static final String URI_CHARACTERS = "[!#-;=?-\\[\\]_a-z~]*";
+  private static final String ATOM = "[\\w!#$%&'*+/=?^`{|}~-]+";
   private static final String EMAIL =
-      "(?=[^@]{1,64}@)[\\w+-]+(\\.[\\w+-]+)*@([a-z0-9]{1,30}(-[a-z0-9]{1,30})?\\.){1,3}"
-          + "(com|org|net|io|de|uk)";
+      "(?=[^@]{1,64}@)" + ATOM + "(\\." + ATOM + ")*@(" + LABEL + "\\.){1,3}[a-zA-Z]{2,63}";
+
+  /** Only quotes and backslashes let the part before the at sign hold more than atoms. */
+  private static final String AT_MOST_EMAIL =
+      "([^\\x00- \"(),:;<>@\\[\\\\\\]]+|[^]*[\"\\\\][^]*)@[^@ ]+";
+
   private static final String POINTER = "(/([^~]|~[01])*)?";
   private static final String ANYTHING = "[^]*";
 
@@ -55,47 +63,36 @@ final class FormatRules {
         "uuid",
         "H{8}-H{4}-H{4}-H{4}-H{12}".replace("H", HEX),
         "3f2b8c1e-7a4d-4e9b-8c55-0d6f1a2b3c4d");
-    exact("ipv4", OCTET + "(\\." + OCTET + "){3}", "192.0.2.1");
+    exact("ipv4", IPV4, "192.0.2.1");
+    exact("ipv6", ipv6(), "2001:db8::1");
     exact("json-pointer", POINTER, "/items/0");
     exact("relative-json-pointer", "(0|[1-9]\\d*)(#|" + POINTER + ")", "1/name");
+    exact(
+        "duration",
+        "P(\\d+W|(?=.)(\\d+Y)?(\\d+M)?(\\d+D)?(T(?=.)(\\d+H)?(\\d+M)?(\\d+S)?)?)",
+        "PT30M");
     add(
         "date-time",
         DATE + "[Tt]" + TIME,
-        DATE + "[Tt ]" + MINUTE + ":[0-6]\\d(\\.\\d+)?([Zz]|[+-]\\d\\d:\\d\\d)",
+        DATE + "[Tt]" + LEAP_TIME,
         0,
-        "2026-03-01T10:00:00Z");
-    add("time", TIME, "\\d\\d:\\d\\d[^]+", 0, "10:00:00Z");
-    add(
-        "duration",
-        "P\\d{1,9}[YMWD]|P(\\d{1,9}D)?T\\d{1,9}[HMS]",
-        "[Pp][0-9YMWDTHSymwdths]+",
-        100,
-        "PT30M");
-    add(
-        "ipv6",
-        "H{1,4}(:H{1,4}){7}|(H{1,4}(:H{1,4}){0,2})?::(H{1,4}(:H{1,4}){0,2})?".replace("H", HEX),
-        "H{0,4}(:H{0,4}){2,8}((\\.\\d{1,3}){3})?".replace("H", HEX),
-        100,
-        "2001:db8::1");
-    add(
-        "hostname",
-        LABEL + "(\\." + LABEL + ")*",
-        LABEL + "(\\." + LABEL + ")*",
-        253,
-        "example.com");
-    add("idn-hostname", PLAIN_HOST, "[^ ]+", 253, "bücher.example");
-    add("email", EMAIL, "[^]+@[^@]+", 320, "ada@example.com", "idn-email");
-    add("idn-email", EMAIL, "[^]+@[^@]+", 320, "zoë@example.com");
+        "2026-03-01T10:00:00Z 2026-03-01T10:00:00+01:00 2026-03-01T10:00:00.250Z");
+    add("time", TIME, LEAP_TIME, 0, "10:00:00Z 10:00:00+01:00");
+    add("hostname", HOST, HOST, 253, "example.com");
+    add("idn-hostname", HOST, "[^ ]+", 253, "bücher.example");
+    add("email", EMAIL, "(?=[\\x00-\\x7f]*$)" + AT_MOST_EMAIL, 320, "ada@example.com", "idn-email");
+    add("idn-email", EMAIL, AT_MOST_EMAIL, 320, "zoë@example.com");
     add(
         "uri",
         URI,
-        SCHEME + URI_CHARACTERS + BARE_SCHEME,
+        SCHEME + URI_CHARACTERS,
         0,
-        "https://example.com/a",
-        "uri-reference");
-    add("uri-reference", URI + "|\\w*" + PATH, URI_CHARACTERS, 0, "/orders/1");
-    add("iri", URI, SCHEME + "[^ ]*" + BARE_SCHEME, 0, "https://example.com/café", "iri-reference");
-    add("iri-reference", URI + "|\\w*" + PATH, "[^ ]*", 0, "/café");
+        "https://example.com/a http://example.com/a ftp://example.com/a",
+        "uri-reference",
+        "iri");
+    add("uri-reference", REFERENCE, URI_CHARACTERS, 0, "/orders/1", "iri-reference");
+    add("iri", URI, SCHEME + "[^ ]*", 0, "https://example.com/café", "iri-reference");
+    add("iri-reference", REFERENCE, "[^ ]*", 0, "/café");
     add("uri-template", "[\\w/:.-]*(\\{[a-z]+}[\\w/:.-]*)?", "[^<>]*", 8192, "/orders/{id}");
     add("regex", "\\w{0,99}", ANYTHING, 0, "^[a-z]+$");
   }
@@ -124,14 +121,32 @@ final class FormatRules {
     return List.copyOf(FORMATS.keySet());
   }
 
+  /** Eight groups, or fewer around a "::". An IPv4 address may stand for the last two. */
+  private static String ipv6() {
+    List<String> forms = new ArrayList<>(List.of("(G:){7}G", "(G:){6}" + IPV4));
+    for (int before = 0; before <= 7; before++) {
+      String start = before == 0 ? "::" : "(G:){" + before + "}:";
+      forms.add(start);
+      if (before <= 6) {
+        forms.add(start + "(G:){0," + (6 - before) + "}G");
+      }
+      if (before <= 5) {
+        forms.add(start + "(G:){0," + (5 - before) + "}" + IPV4);
+      }
+    }
+    return String.join("|", forms).replace("G", HEX + "{1,4}");
+  }
+
   private static void exact(String name, String pattern, String sample) {
     add(name, pattern, pattern, 0, sample);
   }
 
   private static void add(
-      String name, String inner, String outer, int maxLength, String sample, String... wider) {
+      String name, String inner, String outer, int maxLength, String samples, String... wider) {
     FORMATS.put(
-        name, new Format(rule(name, inner, outer, List.of(sample)), maxLength, List.of(wider)));
+        name,
+        new Format(
+            rule(name, inner, outer, List.of(samples.split(" "))), maxLength, List.of(wider)));
   }
 
   private static TextRule rule(String name, String inner, String outer, List<String> samples) {

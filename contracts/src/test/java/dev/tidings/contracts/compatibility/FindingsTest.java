@@ -27,8 +27,8 @@ class FindingsTest {
               error: $.lines[0].qty: maximum is 99 in 1.0 and 999 in 1.1
                 breaks:  old readers (1.0) refuse messages from new writers (1.1)
                 witness: {"orderId":"o-17","email":"ada@example.com","lines":[{"qty":100}]}
-                way out: keep maximum as it was, and carry the new kind of value in a new optional \
-            field; or release it as 2.0; or, if readers are always upgraded first, set \
+                way out: keep maximum as it was (a new optional field may have other \
+            rules); or release it as 2.0; or, if readers are always upgraded first, set \
             compatibility=backward\
             """);
   }
@@ -57,6 +57,7 @@ class FindingsTest {
           {'type':'integer'} | {'oneOf':[{'type':'integer'},{'type':'number'}]} | $ | 1.0 may send 1, which matches 2 branches of oneOf in 1.1
           {'properties':{'a':{}}} | {'properties':{'a':false}} | $.a | 1.0 may send a value here, and the schema for it is false in 1.1
           {'type':'string'} | {'not':{'const':'root'}} | $ | 1.0 may send "root", which 1.1 refuses by not: {"const":"root"}
+          {'anyOf':[{'type':'string'},{'type':'null'}]} | {'type':'string'} | $ | 1.0 may send null, which 1.1 refuses by type: "string"
           {'type':'null'} | {'anyOf':[{'type':'integer'},{'type':'string'}]} | $ | 1.0 may send null, which matches no branch of anyOf in 1.1
           {'const':{'k':'b'}} | {'oneOf':[{'properties':{'k':{'const':'a'}}},{'properties':{'k':{'const':'b'}},'required':['n']}]} | $.n | 'n' is required in 1.1 and not declared in 1.0
           """)
@@ -83,7 +84,7 @@ class FindingsTest {
   @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
           {'pattern':'^(a+)-\\\\1$'} | {'pattern':'^(a+)-\\\\1{1}$'} | pattern
           {'type':'integer','maximum':5} | {'maximum':1e5000} | maximum
-          {'items':{'type':'string'}} | {'$dynamicAnchor':'n','items':{'$dynamicRef':'#n'}} | $dynamicRef
+          {'items':{'type':'string'}} | {'$dynamicAnchor':'n','$ref':'list','$defs':{'l':{'$id':'list','$dynamicAnchor':'n','items':{'$dynamicRef':'#n'}}}} | $dynamicRef
           """)
   void whatCannotBeDecidedIsUnknownAndBlocks(String old, String next, String keyword) {
     Comparison comparison = compare(old, next, "compatibility=backward");

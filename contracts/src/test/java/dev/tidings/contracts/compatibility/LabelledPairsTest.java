@@ -25,6 +25,11 @@ class LabelledPairsTest {
     return pairs("corners.jsonl");
   }
 
+  @TestFactory
+  Stream<DynamicTest> rewritesMigrationsAndFormats() throws IOException {
+    return pairs("rewrites.jsonl");
+  }
+
   private Stream<DynamicTest> pairs(String file) throws IOException {
     try (InputStream in = getClass().getResourceAsStream("/compatibility/" + file)) {
       return new String(in.readAllBytes(), UTF_8)
