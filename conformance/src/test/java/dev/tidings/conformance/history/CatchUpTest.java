@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.Delivery;
+import dev.tidings.PublishOptions;
 import dev.tidings.Subscribe;
 import dev.tidings.Subscriber;
 import dev.tidings.Subscription;
@@ -93,6 +94,8 @@ class CatchUpTest {
         .subscribe("g", second::add);
     topic.publish("live");
     assertThat(second).isEmpty();
+    assertThat(stage.bus().group("g", channel).status().orElseThrow().unseen())
+        .contains("the group has history still to read");
 
     first.pause();
     goOn.complete(true);
@@ -100,6 +103,21 @@ class CatchUpTest {
     eventually(() -> assertThat(second)
         .containsExactlyElementsOf(
             Stream.concat(history.stream(), Stream.of("live")).toList()));
+  }
+
+  @OnBothBrokers
+  void aLiveMessageIsHandledThoughItsIdIsInTheHistory(Stage stage) {
+    Topic<String> topic = stage
+        .bus("channels." + stage.channel() + ".history=1h", "groups.g.from-history=true")
+        .topic(stage.channel(), String.class);
+    topic.publish("old", PublishOptions.id("1"));
+    Queue<String> handled = new ConcurrentLinkedQueue<>();
+    topic.subscribe("g", handled::add);
+    eventually(() -> assertThat(handled).containsExactly("old"));
+
+    topic.publish("new", PublishOptions.id("1"));
+
+    eventually(() -> assertThat(handled).containsExactly("old", "new"));
   }
 
   @OnBothBrokers

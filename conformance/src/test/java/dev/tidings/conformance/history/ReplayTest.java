@@ -31,6 +31,19 @@ class ReplayTest {
   @Contract(name = "history.alarm", version = "1.0")
   record Alarm(String text) {}
 
+  @Subscriber(group = "untouched")
+  static class Sums {
+    int sum;
+
+    @Subscribe(topic = "replayed.#")
+    void on(Reading reading) {
+      if (reading.n() < 0) {
+        throw new IllegalStateException("negative");
+      }
+      sum += reading.n();
+    }
+  }
+
   private static Tidings keeping(Stage stage) {
     return stage.bus("channels." + stage.channel() + ".history=7d");
   }
@@ -122,18 +135,6 @@ class ReplayTest {
   @OnBothBrokers
   void annotatedHandlersRunLocallyAndAnUnreadableMessageIsCountedWhileAThrowStops(Stage stage)
       throws Exception {
-    @Subscriber(group = "untouched")
-    class Sums {
-      int sum;
-
-      @Subscribe(topic = "replayed.#")
-      void on(Reading reading) {
-        if (reading.n() < 0) {
-          throw new IllegalStateException("negative");
-        }
-        sum += reading.n();
-      }
-    }
     Tidings bus = stage.bus("channels.replayed.history=1h");
     Topic<Reading> readings = bus.topic("replayed.x", Reading.class);
     readings.publish(new Reading("a", 1));

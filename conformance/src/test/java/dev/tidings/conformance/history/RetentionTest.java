@@ -12,11 +12,13 @@ import dev.tidings.conformance.rig.User;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RetentionTest {
@@ -78,6 +80,31 @@ class RetentionTest {
     List<String> expected = sent.join();
     assertThat(kept(bus, channel)).isEqualTo(expected);
     assertThat(history.retention().orElseThrow().period()).isEqualTo(Duration.ofHours(4));
+  }
+
+  @OnBothBrokers
+  void trimmingDuringAReplayRepeatsNothing(Stage stage) {
+    String channel = stage.channel();
+    Tidings bus = stage.bus();
+    bus.history(channel).keep(Duration.ofHours(1));
+    Topic<String> topic = bus.topic(channel, String.class);
+    String padding = " ".repeat(20_000);
+    topic.publishAll(IntStream.range(0, 600).mapToObj(n -> n + padding).toList());
+    Instant split = Instant.now();
+    Stage.patiently().until(() -> Instant.now().isAfter(split.plusSeconds(2)));
+    topic.publishAll(IntStream.range(600, 2000).mapToObj(n -> n + padding).toList());
+    List<Integer> numbers = new ArrayList<>();
+
+    bus.replay(channel).forEach(String.class, (text, delivery) -> {
+      numbers.add(Integer.valueOf(text.strip()));
+      if (numbers.size() == 1200) {
+        bus.history(channel)
+            .keep(Duration.ofSeconds(Duration.between(split, Instant.now()).toSeconds()));
+      }
+    });
+
+    assertThat(numbers).isEqualTo(IntStream.range(0, 2000).boxed().toList());
+    bus.history(channel).delete();
   }
 
   @OnBothBrokers

@@ -125,6 +125,37 @@ class MovingTest {
     assertThat(List.copyOf(handled)).isEqualTo(sent);
   }
 
+  @Subscriber(group = "g", ordered = true, fromHistory = true)
+  record FromTheStart(Consumer<String> handler) {
+    @Subscribe(topic = "moving-with-history")
+    void on(String text) {
+      handler.accept(text);
+    }
+  }
+
+  @OnBothBrokers
+  void aNewOrderedGroupReadsBothHistoriesInTurn(Stage old) {
+    Stage next = other(old);
+    String channel = "moving-with-history";
+    List<Tidings> publishers = List.of(old.bus(), next.bus());
+    for (int i = 0; i < 2; i++) {
+      publishers.get(i).history(channel).keep(Duration.ofHours(1));
+      publishers.get(i).topic(channel, String.class).publish("kept " + i);
+    }
+    Queue<String> handled = new ConcurrentLinkedQueue<>();
+    Tidings bus = onBoth(old, next, channel);
+
+    Subscription subscription = bus.subscribe(new FromTheStart(handled::add));
+    publishers.get(1).topic(channel, String.class).publish("live");
+
+    eventually(() -> assertThat(handled).containsExactly("kept 0", "kept 1", "live"));
+    subscription.close();
+    eventually(() ->
+        assertThat(bus.group("g", channel).status().orElseThrow().consumers()).isZero());
+    bus.group("g", channel).delete(true);
+    publishers.forEach(publisher -> publisher.history(channel).delete());
+  }
+
   @OnBothBrokers
   void aGroupIsNotDrainedWhileAnythingIsHeldRetriedOrParked(Stage stage) {
     String channel = stage.channel();
