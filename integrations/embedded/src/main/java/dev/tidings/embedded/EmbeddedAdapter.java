@@ -43,6 +43,13 @@ public final class EmbeddedAdapter implements Adapter {
     if (!endpoint.hosts().get(0).name().isEmpty()) {
       throw BrokerException.refused("it takes no host; write embedded: or embedded:DIR", null);
     }
+    if (endpoint.path().matches("#\\d+")) {
+      EmbeddedBroker broker = EmbeddedBroker.inMemoryAt(endpoint.path());
+      if (broker == null) {
+        throw BrokerException.refused("that in-memory broker is not running", null);
+      }
+      return ArtemisAdapter.through(broker.connector(), () -> {});
+    }
     Optional<Path> folder = Optional.of(endpoint.path())
         .filter(path -> !path.isEmpty())
         .map(path -> Path.of(path).toAbsolutePath().normalize());

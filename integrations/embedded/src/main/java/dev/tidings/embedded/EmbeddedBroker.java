@@ -10,15 +10,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
+import org.apache.activemq.artemis.core.postoffice.QueueBinding;
 import org.apache.activemq.artemis.core.remoting.impl.invm.InVMAcceptorFactory;
 import org.apache.activemq.artemis.core.remoting.impl.invm.InVMConnector;
 import org.apache.activemq.artemis.core.remoting.impl.invm.InVMConnectorFactory;
@@ -27,6 +31,7 @@ import org.apache.activemq.artemis.core.remoting.impl.netty.NettyAcceptorFactory
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.ActiveMQServers;
 import org.apache.activemq.artemis.core.server.JournalType;
+import org.apache.activemq.artemis.core.server.Queue;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.utils.FileUtil;
@@ -41,16 +46,36 @@ public final class EmbeddedBroker implements AutoCloseable {
   /** Starts away from 0, which an application's own in-VM broker is likely to use. */
   private static final AtomicInteger IDS = new AtomicInteger(7000);
 
-  private final Map<String, Object> inVm = Map.of("serverId", IDS.incrementAndGet());
+  /** The running brokers that {@link #inMemory()} started, by what follows the scheme in a URL. */
+  private static final Map<String, EmbeddedBroker> IN_MEMORY = new ConcurrentHashMap<>();
+
+  private enum Storage {
+    KEPT,
+    TEMPORARY,
+    MEMORY
+  }
+
+  /**
+   * A queue at one moment.
+   *
+   * @param name its name
+   * @param added how many messages it has ever been given
+   * @param unsettled how many of them are waiting, held for later or being handled
+   * @param consumers how many consumers it has
+   */
+  public record QueueState(String name, long added, long unsettled, int consumers) {}
+
+  private final int id = IDS.incrementAndGet();
+  private final Map<String, Object> inVm = Map.of("serverId", id);
   private final Path folder;
-  private final boolean temporary;
+  private final Storage storage;
   private final int port;
   private final FileChannel lock;
   private final ActiveMQServer server;
 
-  private EmbeddedBroker(Path folder, boolean temporary, int port) throws IOException {
+  private EmbeddedBroker(Path folder, Storage storage, int port) throws IOException {
     this.folder = folder;
-    this.temporary = temporary;
+    this.storage = storage;
     this.port = port;
     this.lock = lock(folder);
     this.server = ActiveMQServers.newActiveMQServer(configuration());
@@ -84,18 +109,68 @@ public final class EmbeddedBroker implements AutoCloseable {
     } catch (java.net.BindException e) {
       throw new IOException("port " + port + " cannot be used: " + e.getMessage(), e);
     }
-    return new EmbeddedBroker(data, false, free);
+    return new EmbeddedBroker(data, Storage.KEPT, free);
   }
 
   /** Starts one for this process alone; without a folder, in one that ends with it. */
   static EmbeddedBroker inProcess(@Nullable Path data) throws IOException {
-    return new EmbeddedBroker(
-        data != null ? data : Files.createTempDirectory("tidings-broker"), data == null, -1);
+    return data != null
+        ? new EmbeddedBroker(data, Storage.KEPT, -1)
+        : new EmbeddedBroker(Files.createTempDirectory("tidings-broker"), Storage.TEMPORARY, -1);
+  }
+
+  /**
+   * Starts a broker for a test: it holds its messages in memory, and only the buses of this process
+   * that are given its {@link #url()} reach it.
+   */
+  public static EmbeddedBroker inMemory() throws IOException {
+    EmbeddedBroker broker =
+        new EmbeddedBroker(Files.createTempDirectory("tidings-broker"), Storage.MEMORY, -1);
+    IN_MEMORY.put("#" + broker.id, broker);
+    return broker;
+  }
+
+  static @Nullable EmbeddedBroker inMemoryAt(String path) {
+    return IN_MEMORY.get(path);
   }
 
   /** Gives the value for {@code tidings.broker.url}. */
   public String url() {
-    return "tcp://" + LOOPBACK + ":" + port;
+    return port > 0 ? "tcp://" + LOOPBACK + ":" + port : "embedded:#" + id;
+  }
+
+  /** Gives the state of every queue. */
+  public List<QueueState> queues() {
+    return allQueues()
+        .map(queue -> {
+          // The running totals miss no message that is just passing from one state to another.
+          long ended = queue.getMessagesAcknowledged()
+              + queue.getMessagesKilled()
+              + queue.getMessagesExpired();
+          long added = queue.getMessagesAdded();
+          return new QueueState(
+              queue.getName().toString(), added, added - ended, queue.getConsumerCount());
+        })
+        .toList();
+  }
+
+  /** Deletes every message that is not being handled, dead letters and history included. */
+  public void purge() {
+    for (Queue queue : allQueues().toList()) {
+      try {
+        queue.deleteAllReferences();
+      } catch (Exception e) {
+        throw new TidingsException("The queue " + queue.getName() + " could not be emptied", e);
+      }
+    }
+  }
+
+  private Stream<Queue> allQueues() {
+    return server
+        .getPostOffice()
+        .getAllBindings()
+        .filter(QueueBinding.class::isInstance)
+        .map(binding -> ((QueueBinding) binding).getQueue());
   }
 
   TransportConfiguration connector() {
@@ -133,7 +208,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         .setJMXManagementEnabled(false)
         .setJournalType(JournalType.NIO)
         .setJournalFileSize(4 << 20)
-        .setJournalDatasync(!temporary)
+        .setPersistenceEnabled(storage != Storage.MEMORY)
+        .setJournalDatasync(storage == Storage.KEPT)
         // The default of 3 ms would hold a blocking publisher to 300 messages a second.
         .setJournalBufferTimeout_NIO(100_000)
         .setPageSyncTimeout(100_000)
@@ -164,6 +240,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   /** Stops the broker. Its messages stay in its folder. */
   @Override
   public void close() {
+    IN_MEMORY.remove("#" + id);
     try (lock) {
       server.stop();
       // These threads are no daemons, and would keep the JVM alive for a minute more.
@@ -175,7 +252,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     } catch (Exception e) {
       throw new TidingsException("The embedded broker did not stop cleanly", e);
     } finally {
-      if (temporary) {
+      if (storage != Storage.KEPT) {
         FileUtil.deleteDirectory(folder.toFile());
       }
     }
