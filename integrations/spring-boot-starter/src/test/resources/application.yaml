@@ -1,0 +1,2 @@
+spring.application.name: post
+spring.main.banner-mode: off
