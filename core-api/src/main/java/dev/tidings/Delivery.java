@@ -6,8 +6,8 @@ public interface Delivery extends Metadata {
   int attempt();
 
   /**
-   * Whether the broker has handed this message out before without its being settled, so it may be a
-   * duplicate.
+   * Whether the broker says that it has handed this message out before. A duplicate can come
+   * without it.
    */
   boolean redelivered();
 

@@ -7,15 +7,12 @@ import dev.tidings.BrokerUnavailableException;
 import dev.tidings.Metadata;
 import dev.tidings.PublishException;
 import dev.tidings.Receipt;
-import dev.tidings.internal.link.Backoff;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.internal.settings.Durations;
 import dev.tidings.spi.BrokerException;
-import dev.tidings.spi.Connection;
 import dev.tidings.spi.Message;
-import dev.tidings.spi.Sender;
 import dev.tidings.spi.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,14 +31,11 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The ordered, pipelined way to one target, shared by every thread that sends there.
  *
- * <p>Callers only ever queue a message, and one pump thread writes. So a broker that stops reading
+ * <p>Callers only ever queue a message, and one {@link Pump} writes. So a broker that stops reading
  * blocks the pump and never a caller, and one blocked target holds up no other. A message waits, is
  * sent, and leaves when the broker answers. When the sender or the connection breaks, what was sent
  * goes back to the front, and is sent again in order.
@@ -51,17 +45,13 @@ import org.slf4j.LoggerFactory;
  * it too.
  */
 public final class Lane {
-  private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
   private static final long WINDOW_BYTES = 8 << 20;
   private static final int BATCH = 256;
   private static final Duration IDLE = Duration.ofSeconds(30);
 
   private final Link link;
-  private final Target target;
-  private final Link.Declaration before;
-  private final Threads threads;
+  private final Pump pump;
   private final Duration timeout;
-  private final Backoff backoff = new Backoff();
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition work = lock.newCondition();
@@ -72,37 +62,10 @@ public final class Lane {
   private boolean pumping;
   private boolean closed;
 
-  private volatile boolean redeclare;
-  private volatile @Nullable Line line;
-  private volatile @Nullable BrokerException trouble;
-
-  /** One sender's life. News of its end reaches this object, and so cannot harm a later sender. */
-  private final class Line {
-    final Connection connection;
-    final Sender sender;
-    volatile boolean broken;
-
-    Line(Connection connection) throws BrokerException {
-      this.connection = connection;
-      this.sender = connection.sender(target, this::breakWith);
-    }
-
-    void breakWith(BrokerException cause) {
-      trouble = cause;
-      broken = true;
-      wake();
-    }
-
-    boolean usable() {
-      return !broken && connection.equals(link.connection());
-    }
-  }
-
   Lane(Link link, Target target, Link.Declaration before, Threads threads, Duration timeout) {
-    this.before = before;
+
     this.link = link;
-    this.target = target;
-    this.threads = threads;
+    this.pump = new Pump(this, link, target, before, threads);
     this.timeout = timeout;
   }
 
@@ -154,7 +117,7 @@ public final class Lane {
           work.signal();
         } else {
           pumping = true;
-          threads.execute(this::pump);
+          pump.start();
         }
         return pending;
       }
@@ -196,7 +159,7 @@ public final class Lane {
   }
 
   private void giveUp(Pending pending) {
-    BrokerException cause = trouble;
+    BrokerException cause = pump.trouble();
     String late = "no confirmation within " + Durations.format(timeout);
     if (!pending.deadline.passed()) {
       pending.fail(
@@ -257,31 +220,12 @@ public final class Lane {
     locked(work::signal);
   }
 
-  private void pump() {
-    try {
-      while (awaitWork()) {
-        Line current = line;
-        if (current == null || !current.usable()) {
-          reopen(current);
-        } else {
-          write(current);
-        }
-      }
-    } catch (InterruptedException | RuntimeException | Error e) {
-      // Such as a passing lack of memory. Without a pump nothing would ever be sent again.
-      threads.after(backoff.next(), this::pump);
-      LOG.error("Sending to {} failed, and will go on", target, e);
-    }
-  }
-
   /** Waits for something to do, and ends the pump if nothing comes. */
-  private boolean awaitWork() throws InterruptedException {
+  boolean awaitWork() throws InterruptedException {
     lock.lock();
     try {
       while (!closed) {
-        Line current = line;
-        if (link.connection() != null
-            && (!waiting.isEmpty() || (current != null && !current.usable()))) {
+        if (pump.hasWork(!waiting.isEmpty())) {
           return true;
         }
         if (!work.await(IDLE.toNanos(), TimeUnit.NANOSECONDS)
@@ -297,7 +241,8 @@ public final class Lane {
     }
   }
 
-  private void write(Line current) {
+  /** Gives the next messages to send, which count as sent from now on. */
+  List<Pending> takeBatch() {
     List<Pending> batch = new ArrayList<>();
     locked(() -> {
       while (batch.size() < BATCH && !waiting.isEmpty()) {
@@ -311,61 +256,18 @@ public final class Lane {
         }
       }
     });
-    try {
-      if (!batch.isEmpty()) {
-        current.sender.send(batch);
-      }
-    } catch (BrokerException e) {
-      current.breakWith(e);
-    } catch (RuntimeException | Error e) {
-      current.breakWith(BrokerException.unreachable(e.toString(), e));
-    }
+    return batch;
   }
 
-  private void reopen(@Nullable Line old) throws InterruptedException {
-    Connection connection = link.connection();
-    if (old != null) {
-      line = null;
-      old.sender.close();
-      locked(() -> {
-        new ArrayDeque<>(sent).descendingIterator().forEachRemaining(waiting::addFirst);
-        sent.clear();
-      });
-      redeclare = old.connection.equals(connection) && target instanceof Target.Everyone;
-      if (old.connection.equals(connection)) {
-        TimeUnit.NANOSECONDS.sleep(backoff.next().toNanos());
-      } else {
-        backoff.reset();
-      }
-    } else if (connection != null) {
-      try {
-        if (redeclare) {
-          // The channel may have been deleted, and its groups' bindings with it.
-          link.declareAll(connection);
-          redeclare = false;
-        }
-        before.declare(connection);
-        line = new Line(connection);
-        trouble = null;
-      } catch (BrokerException e) {
-        couldNotOpen(e);
-      } catch (RuntimeException e) {
-        couldNotOpen(BrokerException.unreachable(e.toString(), e));
-      }
-    }
+  /** Puts what a broken sender has not answered for back at the front. */
+  void takeBackSent() {
+    locked(() -> {
+      new ArrayDeque<>(sent).descendingIterator().forEachRemaining(waiting::addFirst);
+      sent.clear();
+    });
   }
 
-  private void couldNotOpen(BrokerException cause) throws InterruptedException {
-    trouble = cause;
-    if (cause.isRefusal()) {
-      takeAll().forEach(pending -> pending.fail(cause.getMessage(), cause));
-    } else {
-      LOG.debug("Cannot open a sender to {}", target, cause);
-      TimeUnit.NANOSECONDS.sleep(backoff.next().toNanos());
-    }
-  }
-
-  private List<Pending> takeAll() {
+  List<Pending> takeAll() {
     List<Pending> all = new ArrayList<>();
     locked(() -> {
       all.addAll(sent);

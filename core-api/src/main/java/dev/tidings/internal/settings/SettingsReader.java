@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +37,11 @@ public final class SettingsReader {
   /** What Kubernetes injects for a Service named {@code tidings} or {@code tidings-something}. */
   private static final Pattern INJECTED = Pattern.compile(
       "TIDINGS(_\\w+)?_(SERVICE_HOST|SERVICE_PORT(_\\w+)?|PORT|PORT_\\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)");
+
+  /** In a variable's name, {@code tls_keystore_password} also ends like {@code password}. */
+  private static final List<Setting<?>> LONGEST_FIRST = Setting.all().stream()
+      .sorted(Comparator.comparingInt(setting -> -setting.key().length()))
+      .toList();
 
   private record Given(String place, String text) {}
 
@@ -126,7 +132,7 @@ public final class SettingsReader {
   /** Records a value, and gives the name inside its key; null if the key is unknown. */
   private @Nullable String accept(
       String key, String text, String place, UnaryOperator<String> spelling) {
-    for (Setting<?> setting : Setting.all()) {
+    for (Setting<?> setting : LONGEST_FIRST) {
       String form = Pattern.quote(spelling.apply(setting.key())).replace("*", "\\E(.+)\\Q");
       Matcher match = Pattern.compile(form, Pattern.CASE_INSENSITIVE).matcher(key);
       if (match.matches()) {
