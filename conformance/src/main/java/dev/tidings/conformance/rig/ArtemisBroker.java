@@ -86,6 +86,11 @@ final class ArtemisBroker extends TestBroker {
   }
 
   @Override
+  public void fill(String address) {
+    order(ArtemisMain.FILL + " " + address);
+  }
+
+  @Override
   public void unblock() {
     order(ArtemisMain.UNBLOCK);
   }

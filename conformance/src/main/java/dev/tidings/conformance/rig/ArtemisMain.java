@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.FileDeploymentManager;
 import org.apache.activemq.artemis.core.config.ha.SharedStoreBackupPolicyConfiguration;
@@ -34,6 +36,7 @@ final class ArtemisMain implements ActiveMQServerAddressPlugin {
 
   static final String READY = "The broker is ready";
   static final String BLOCK = "block";
+  static final String FILL = "fill";
   static final String UNBLOCK = "unblock";
 
   private static final int SMALL_BYTES = 256 * 1024;
@@ -43,6 +46,7 @@ final class ArtemisMain implements ActiveMQServerAddressPlugin {
       "paged", AddressFullMessagePolicy.PAGE);
 
   private final ActiveMQServerImpl server;
+  private final Set<String> filled = new HashSet<>();
 
   private ArtemisMain(ActiveMQServerImpl server) {
     this.server = server;
@@ -100,12 +104,31 @@ final class ArtemisMain implements ActiveMQServerAddressPlugin {
     for (String line = input.readLine(); line != null; line = input.readLine()) {
       // A node that stands by has no producers.
       if (server.isActive()) {
-        // With its disk too full, the broker withholds credit on every address, as it does on a
-        // full one.
-        server.getMonitor().setMaxUsage(line.startsWith(BLOCK) ? 0 : 1).tick();
+        obey(line.split(" ", -1));
       }
       System.out.println(line);
     }
+  }
+
+  private void obey(String[] order) {
+    if (order[0].equals(FILL)) {
+      filled.add(order[1]);
+      limit(order[1], AddressFullMessagePolicy.BLOCK, SMALL_BYTES);
+      return;
+    }
+    // A limit that is taken away altogether would never release those that it has blocked.
+    filled.forEach(address -> limit(address, AddressFullMessagePolicy.BLOCK, 1 << 30));
+    filled.clear();
+    // With its disk too full, the broker withholds credit on every address, as on a full one.
+    server.getMonitor().setMaxUsage(order[0].equals(BLOCK) ? 0 : 1).tick();
+  }
+
+  private void limit(String address, AddressFullMessagePolicy policy, int bytes) {
+    AddressSettings settings = new AddressSettings()
+        .setAddressFullMessagePolicy(policy)
+        .setMaxSizeBytes(bytes)
+        .setPageSizeBytes(SMALL_BYTES / 2);
+    server.getAddressSettingsRepository().addMatch(address, settings);
   }
 
   private void stop() {
@@ -125,11 +148,7 @@ final class ArtemisMain implements ActiveMQServerAddressPlugin {
     String name = address.getName().toString();
     SMALL_ADDRESSES.forEach((prefix, policy) -> {
       if (name.startsWith(prefix)) {
-        AddressSettings small = new AddressSettings()
-            .setAddressFullMessagePolicy(policy)
-            .setMaxSizeBytes(SMALL_BYTES)
-            .setPageSizeBytes(SMALL_BYTES / 2);
-        server.getAddressSettingsRepository().addMatch(name, small);
+        limit(name, policy, SMALL_BYTES);
       }
     });
   }

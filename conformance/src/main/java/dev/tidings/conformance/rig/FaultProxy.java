@@ -56,6 +56,11 @@ public final class FaultProxy implements AutoCloseable {
     List.copyOf(links).forEach(Link::cut);
   }
 
+  /** Resets the frozen connections only. */
+  public synchronized void cutFrozen() {
+    links.stream().filter(link -> link.frozen).toList().forEach(Link::cut);
+  }
+
   /**
    * Leaves the open connections half-open: nothing passes either way, not even a close, until
    * {@link #thaw}. New connections work.

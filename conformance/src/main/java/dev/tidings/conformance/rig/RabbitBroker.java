@@ -156,6 +156,11 @@ final class RabbitBroker extends TestBroker {
   }
 
   @Override
+  public void fill(String address) {
+    block();
+  }
+
+  @Override
   public void unblock() {
     limitMemory(MEMORY_SHARE);
   }

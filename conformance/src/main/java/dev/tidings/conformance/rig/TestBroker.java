@@ -51,6 +51,12 @@ public abstract sealed class TestBroker implements AutoCloseable
    */
   public abstract void block();
 
+  /**
+   * Until {@link #unblock}, has an Artemis address block its producers whenever it holds 256 KiB.
+   * RabbitMQ has no such limit, and gets a memory alarm.
+   */
+  public abstract void fill(String address);
+
   /** Lets publishers go on. */
   public abstract void unblock();
 

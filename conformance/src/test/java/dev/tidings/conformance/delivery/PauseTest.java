@@ -13,10 +13,11 @@ import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 
 class PauseTest {
 
@@ -47,32 +48,39 @@ class PauseTest {
   }
 
   @OnBothBrokers
-  void pausingOftenOnManyInstancesRepeatsNothingAndParksNothing(Stage stage) {
+  void backlogThatPassesFromInstanceToInstanceIsNeitherRepeatedNorParked(Stage stage) {
     Inbox inbox = new Inbox();
-    List<Subscription> instances = IntStream.range(0, 8)
-        .mapToObj(instance -> stage
-            .bus()
-            .topic(stage.channel(), String.class)
-            .subscribeWithDelivery("g", (text, delivery) -> {
-              Thread.sleep(5);
+    Topic<String> topic = stage.bus().topic(stage.channel(), String.class);
+    List<Subscription> instances = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      Subscription instance = stage
+          .bus()
+          .topic(stage.channel(), String.class)
+          .subscribeWithDelivery("g", (text, delivery) -> {
+            if (!text.equals("quick")) {
+              Thread.sleep(20);
               inbox.handle(text, delivery);
-            }))
-        .toList();
-    Tidings bus = stage.bus();
-    Topic<String> topic = bus.topic(stage.channel(), String.class);
-    List<String> texts = numbers(2000);
-    topic.publishAll(texts.subList(0, 500));
-    inbox.await(texts.subList(0, 500));
-    topic.publishAll(texts.subList(500, 2000));
-
-    // As in a rolling deploy, each one's share passes to the others.
-    for (int round = 0; round < 16; round++) {
-      int goal = Math.min(texts.size(), inbox.texts().size() + 20);
-      instances.get(round % 8).pause();
-      instances.get((round + 4) % 8).resume();
-      patiently().until(() -> inbox.texts().size() >= goal || parked(instances) > 0);
+            }
+          });
+      // After quick work an instance takes many messages at once.
+      topic.publishAll(Collections.nCopies(50, "quick"));
+      patiently().until(() -> instance.counts().handled() == 50);
+      instance.pause();
+      instances.add(instance);
     }
-    instances.forEach(Subscription::resume);
+    List<String> texts = numbers(100);
+    topic.publishAll(texts);
+
+    // Two take the backlog and give it back, as in a rolling deploy. Then the others join.
+    for (Subscription instance : instances) {
+      int before = inbox.texts().size();
+      instance.resume();
+      patiently()
+          .until(() -> inbox.texts().size() + parked(instances) >= Math.min(before + 3, 100));
+      if (instances.indexOf(instance) < 2) {
+        instance.pause();
+      }
+    }
 
     patiently().until(() -> inbox.texts().size() + parked(instances) >= texts.size());
     assertThat(parked(instances)).as("dead letters").isZero();
