@@ -9,9 +9,9 @@
       <p>Every message that your services exchange, and who depends on it.</p>
     </div>
     <dl class="figures">
-      <div><dt>contracts</dt><dd>${page.contracts()}</dd></div>
-      <div><dt>versions</dt><dd>${page.versions()}</dd></div>
-      <div><dt>services</dt><dd>${page.services()}</dd></div>
+      <div><dt>contract${page.contracts() == 1 ? "" : "s"}</dt><dd>${page.contracts()}</dd></div>
+      <div><dt>version${page.versions() == 1 ? "" : "s"}</dt><dd>${page.versions()}</dd></div>
+      <div><dt>service${page.services() == 1 ? "" : "s"}</dt><dd>${page.services()}</dd></div>
       <div class="${page.behind() > 0 ? "attention" : null}"><dt>on deprecated versions</dt><dd title="Services that use a deprecated or retired version">${page.behind()}</dd></div>
     </dl>
   </div>

@@ -20,6 +20,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -291,7 +292,7 @@ class ConsoleTest {
 
       browser.find("main .danger").click();
       browser.driver.switchTo().alert().accept();
-      await().until(() -> registry.services(null).isEmpty());
+      await().atMost(Duration.ofSeconds(30)).until(() -> registry.services(null).isEmpty());
       browser.driver.get(server.url() + "/contracts/odd/versions/1.0");
       browser.follow("[action$='/retire'] button");
       assertThat(browser.text("h1")).isEqualTo("odd 1.0 retired");

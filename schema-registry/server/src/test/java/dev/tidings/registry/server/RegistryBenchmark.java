@@ -27,26 +27,33 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Times a registry of 10,000 versions and 500 services over HTTP, on both databases. The first run
- * builds the data through the API and keeps it as an export in {@code target}; {@code prepare} as
- * the argument stops there.
+ * Times a registry of 10,000 versions and 500 services over HTTP, on each database that is named:
+ * {@code sqlite} or {@code postgresql}. The first run builds the data through the API, and keeps it
+ * as an export in {@code target}. The system property {@code services} scales it.
  */
 public final class RegistryBenchmark {
-  private static final int CONTRACTS = 1_000;
-  private static final int SERVICES = 500;
+  private static final int SERVICES = Integer.getInteger("services", 500);
+  private static final int CONTRACTS = 2 * SERVICES;
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private RegistryBenchmark() {}
 
   public static void main(String[] arguments) throws Exception {
-    Path export = Path.of("target", "benchmark.jsonl");
+    Path export = Path.of("target", "benchmark-" + SERVICES + ".jsonl");
     if (!Files.exists(export)) {
       prepare(export);
     }
-    if (arguments.length == 0) {
-      measure("SQLite", newFolder(), export);
-      measure("PostgreSQL", Postgres.newDatabase(), export);
+    for (String database : arguments) {
+      measure(
+          database,
+          switch (database) {
+            case "sqlite" -> newFolder();
+            case "postgresql" -> Postgres.newDatabase();
+            default ->
+              throw new IllegalArgumentException("the databases are sqlite and postgresql");
+          },
+          export);
     }
   }
 
@@ -55,7 +62,7 @@ public final class RegistryBenchmark {
   }
 
   private static String name(int contract) {
-    return "area" + contract % 50 + ".event" + contract;
+    return "area" + contract % CONTRACTS % 50 + ".event" + contract % CONTRACTS;
   }
 
   /** Twenty fields, and one more with each minor version. */
@@ -116,14 +123,17 @@ public final class RegistryBenchmark {
           "%-22s %6s %8s %8s %8s %8s%n",
           "milliseconds", "calls", "first", "median", "p99", "worst");
       // Each call asks about another contract or service, so none finds its answer remembered.
-      time("version", 1_000, i -> registry.version(ContractId.parse(name(i) + ":1.2")));
-      time("version's files", 1_000, i -> registry.fetch(ContractId.parse(name(i) + ":1.3")));
-      time("contract", 1_000, i -> registry.contract(name(i)));
-      time("who-uses", 300, i -> registry.whoUses(name(i), null));
-      time("heartbeat", 300, i -> registry.report(new Report("prod", manifest(i, 3), "a", false)));
+      time("version", CONTRACTS, i -> registry.version(ContractId.parse(name(i) + ":1.2")));
+      time("version's files", CONTRACTS, i -> registry.fetch(ContractId.parse(name(i) + ":1.3")));
+      time("contract", CONTRACTS, i -> registry.contract(name(i)));
+      time("who-uses", SERVICES, i -> registry.whoUses(name(i), null));
+      time(
+          "heartbeat",
+          SERVICES,
+          i -> registry.report(new Report("prod", manifest(i, 3), "a", false)));
       time(
           "can-deploy",
-          100,
+          SERVICES / 5,
           i -> assertThat(registry.canDeploy(manifest(i, 4), "prod").deployable())
               .isTrue());
       page(server, "catalogue", i -> "/?page=" + (1 + i % 20));
@@ -131,7 +141,7 @@ public final class RegistryBenchmark {
       page(server, "contract", i -> "/contracts/" + name(i));
       page(server, "diff", i -> "/contracts/" + name(i) + "/diff?from=1.0&to=1.4");
       page(server, "services", i -> "/services?page=" + (1 + i % 10));
-      page(server, "service", i -> "/service?name=service" + (200 + i));
+      page(server, "service", i -> "/service?name=service" + (SERVICES / 2 + i) % SERVICES);
       page(server, "map", i -> "/map");
       page(server, "map of a channel", i -> "/map?channel=area" + i);
       page(server, "audit log", i -> "/audit?subject=" + (i % 2 == 0 ? "" : name(i)));
