@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @Execute(phase = LifecyclePhase.COMPILE)
 public final class DraftMojo extends TidingsMojo {
   /** The one class to draft from, by its full or simple name. */
-  @Parameter(property = "tidings.class")
+  @Parameter(property = "tidings-maven.class")
   private @Nullable String className;
 
   @Override

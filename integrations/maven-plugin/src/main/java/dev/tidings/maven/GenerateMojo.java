@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -30,12 +31,12 @@ public final class GenerateMojo extends TidingsMojo {
   private @Nullable MojoExecution execution;
 
   /** The package of the records. */
-  @Parameter(property = "tidings.packageName", required = true)
+  @Parameter(property = "tidings-maven.packageName", required = true)
   private String packageName = "";
 
   /**
    * What to generate, each as {@code NAME} or {@code NAME:VERSION}; by default, all of this
-   * module's own contracts.
+   * module's own contracts, and those that it fetches.
    */
   @Parameter
   private List<String> contracts = List.of();
@@ -56,7 +57,10 @@ public final class GenerateMojo extends TidingsMojo {
   protected void run(Project project) throws IOException {
     claimOutputDirectory();
     List<String> wanted = contracts.isEmpty()
-        ? project.ownVersions().stream().map(ContractId::name).distinct().toList()
+        ? Stream.concat(
+                project.ownVersions().stream().map(ContractId::name).distinct(),
+                fetched().versions().stream().map(ContractId::toString))
+            .toList()
         : contracts;
     if (wanted.isEmpty()) {
       getLog()

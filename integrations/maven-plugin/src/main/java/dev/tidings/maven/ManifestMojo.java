@@ -13,7 +13,6 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
-import org.jspecify.annotations.Nullable;
 
 /** Writes what the service publishes and subscribes to, as JSON. */
 @Mojo(
@@ -22,15 +21,9 @@ import org.jspecify.annotations.Nullable;
     requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
     threadSafe = true)
 public final class ManifestMojo extends TidingsMojo {
-  /**
-   * The service's name; by default, the one in {@code tidings.properties}, or else the artifact's.
-   */
-  @Parameter(property = "tidings.service")
-  private @Nullable String service;
-
   /** Where the manifest goes. */
   @Parameter(
-      property = "tidings.manifestFile",
+      property = "tidings-maven.manifestFile",
       defaultValue = "${project.build.directory}/tidings-manifest.json")
   private File manifestFile = new File("");
 
@@ -42,8 +35,7 @@ public final class ManifestMojo extends TidingsMojo {
     Path file = manifestFile.toPath();
     // A failed build must not leave the manifest of an earlier one.
     Files.deleteIfExists(file);
-    Manifest manifest = project.manifest(
-        service != null ? service : project.service().orElse(maven().getArtifactId()));
+    Manifest manifest = manifest(project);
     Files.createDirectories(requireNonNull(file.getParent()));
     Files.writeString(file, PrettyJson.of(manifest));
     getLog().info("Wrote " + file);

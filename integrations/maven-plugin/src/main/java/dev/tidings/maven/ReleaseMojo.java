@@ -18,7 +18,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
     threadSafe = true)
 public final class ReleaseMojo extends TidingsMojo {
   /** The record of released versions. */
-  @Parameter(property = "tidings.lockFile", defaultValue = "${project.basedir}/tidings.lock")
+  @Parameter(property = "tidings-maven.lockFile", defaultValue = "${project.basedir}/tidings.lock")
   private File lockFile = new File("");
 
   @Override

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidings.SetupException;
 import dev.tidings.contracts.ContractException;
+import dev.tidings.manifest.Manifest;
 import dev.tidings.maven.check.Report;
+import dev.tidings.maven.project.Fetched;
 import dev.tidings.maven.project.Project;
+import dev.tidings.registry.RegistryException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,17 +31,23 @@ public abstract class TidingsMojo extends AbstractMojo {
 
   /** The folder of this module's own contracts. */
   @Parameter(
-      property = "tidings.contractsDirectory",
+      property = "tidings-maven.contractsDirectory",
       defaultValue = "${project.basedir}/src/main/resources/contracts")
   private File contractsDirectory = new File("");
 
+  /**
+   * The service's name; by default, the one in {@code tidings.properties}, or else the artifact's.
+   */
+  @Parameter(property = "tidings.service")
+  private @Nullable String service;
+
   /** Whether to do nothing. */
-  @Parameter(property = "tidings.skip", defaultValue = "false")
+  @Parameter(property = "tidings-maven.skip", defaultValue = "false")
   private boolean skip;
 
   /**
-   * Does the goal's work. A {@link ContractException} or a {@link SetupException} fails the build
-   * with its problems.
+   * Does the goal's work. A {@link ContractException}, {@link SetupException} or
+   * {@link RegistryException} fails the build with its problems.
    */
   protected abstract void run(Project project) throws IOException;
 
@@ -55,6 +64,8 @@ public abstract class TidingsMojo extends AbstractMojo {
       throw failure(e.problems());
     } catch (SetupException e) {
       throw failure(e.problems());
+    } catch (RegistryException e) {
+      throw new MojoFailureException(e.getMessage(), e);
     } catch (IOException | UncheckedIOException e) {
       throw new MojoExecutionException(e.toString(), e);
     }
@@ -63,6 +74,17 @@ public abstract class TidingsMojo extends AbstractMojo {
   /** Gives the module as Maven knows it. */
   protected final MavenProject maven() {
     return requireNonNull(mavenProject);
+  }
+
+  /** Gives the contracts that the module has from the registry. */
+  protected final Fetched fetched() {
+    return new Fetched(Path.of(maven().getBuild().getDirectory()));
+  }
+
+  /** Describes the service that the module's classes make up. */
+  protected final Manifest manifest(Project project) throws IOException {
+    return project.manifest(
+        service != null ? service : project.service().orElse(maven().getArtifactId()));
   }
 
   /** Logs the report's warnings, and fails the build if it has errors. */
@@ -78,7 +100,12 @@ public abstract class TidingsMojo extends AbstractMojo {
         .filter(artifact ->
             artifact.getFile() != null && artifact.getArtifactHandler().isAddedToClasspath())
         .map(artifact -> artifact.getFile().toPath());
-    return Stream.concat(resources, dependencies).toList();
+    // A goal that is run by hand comes without the fetch that adds these to the resources.
+    Stream<Path> fetched = Stream.of(fetched().resources());
+    return Stream.of(resources, fetched, dependencies)
+        .flatMap(paths -> paths)
+        .distinct()
+        .toList();
   }
 
   private static MojoFailureException failure(List<String> problems) {

@@ -3,14 +3,19 @@ package dev.tidings.maven;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Contract;
+import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
 import dev.tidings.manifest.Manifest;
+import dev.tidings.registry.Deprecation;
+import dev.tidings.registry.RegistryClient;
+import dev.tidings.registry.server.RegistryServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -41,6 +46,7 @@ class MavenTest {
     install("tidings-parent", "../..", null);
     install("tidings-contracts", "../../contracts", Contracts.class);
     install("tidings-core-api", "../../core-api", Contract.class);
+    install("tidings-registry-client", "../../schema-registry/client", RegistryClient.class);
     install("tidings-maven-plugin", ".", CheckMojo.class);
   }
 
@@ -120,7 +126,11 @@ class MavenTest {
     builder
         .environment()
         .keySet()
-        .removeAll(Set.of("MAVEN_PROJECTBASEDIR", "MAVEN_BASEDIR", "MAVEN_CMD_LINE_ARGS"));
+        .removeAll(Set.of(
+            "MAVEN_PROJECTBASEDIR",
+            "MAVEN_BASEDIR",
+            "MAVEN_CMD_LINE_ARGS",
+            "TIDINGS_REGISTRY_URL"));
     builder.environment().put("CI", String.valueOf(onCi));
     builder
         .environment()
@@ -187,5 +197,45 @@ class MavenTest {
             "1.0.json was edited",
             "order.placed:1.1 is not released",
             "Order.count");
+  }
+
+  @Test
+  void fetchesRegistersAndHeedsTheLifecycle(@TempDir Path data) throws Exception {
+    String schema =
+        "{\"type\": \"object\", \"properties\": {\"id\": {\"type\": \"string\"}}, \"required\": [\"id\"]}";
+    ContractId theirs = ContractId.parse("order.placed:1.0");
+    ContractId ours = ContractId.parse("invoice.sent:1.0");
+    module.schema("invoice.sent/1.0.json", schema);
+    module.app("""
+        @Subscriber(group = "billing") public static class Billing { @Subscribe void on(OrderPlacedV1 order) {} }
+        @Publisher public interface Invoices { void send(InvoiceSentV1 invoice); }
+        """);
+    try (RegistryServer server = RegistryServer.builder().data(data).port(0).start()) {
+      RegistryClient registry = RegistryClient.at(server.url());
+      registry.register(Contracts.of(Map.of("order.placed/1.0.json", schema)));
+      registry.deprecate(theirs, new Deprecation("it has no total", null, null));
+      pom(
+          "<goal>fetch</goal><goal>generate</goal><goal>check</goal>",
+          "<packageName>shop</packageName><fetch><contract>order.placed</contract></fetch><registryUrl>"
+              + server.url() + "</registryUrl>");
+
+      assertThat(maven(0, false, "tidings:register", "process-classes", "tidings:can-deploy"))
+          .containsSubsequence(
+              "Registered invoice.sent:1.0",
+              "[WARNING] shop reads order.placed:1.0, which is deprecated: it has no total",
+              "Contracts are in order",
+              "shop can be deployed");
+      assertThat(module.classes().resolve("contracts/order.placed/1.0.json")).exists();
+
+      registry.deprecate(ours, new Deprecation("nobody wants invoices", null, null));
+      registry.retire(ours);
+      for (String goal : List.of("tidings:check", "tidings:can-deploy")) {
+        assertThat(maven(1, false, goal))
+            .contains("1 problem", "shop publishes invoice.sent:1.0, which is retired");
+      }
+    }
+
+    assertThat(maven(0, false, "process-classes"))
+        .contains("Using what was fetched before", "were not looked for");
   }
 }

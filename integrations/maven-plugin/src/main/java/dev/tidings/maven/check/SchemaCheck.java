@@ -18,9 +18,7 @@ public final class SchemaCheck {
   /** Adds what it finds to the report. */
   public static void run(Project project, Report report) {
     Contracts contracts = project.contracts();
-    contracts.problems().stream()
-        .filter(problem -> !isOfADependency(problem, project))
-        .forEach(report::error);
+    checkFiles(project, report);
     List<ContractId> own = project.ownVersions();
     for (ContractId id : own) {
       report.attempt(() -> Compatibility.warnings(contracts.get(id))
@@ -32,6 +30,13 @@ public final class SchemaCheck {
           .map(Comparison::describe)
           .forEach(report::error));
     }
+  }
+
+  /** Adds only the files that are misnamed or do not load. */
+  public static void checkFiles(Project project, Report report) {
+    project.contracts().problems().stream()
+        .filter(problem -> !isOfADependency(problem, project))
+        .forEach(report::error);
   }
 
   /** What is wrong in another team's jar matters only once it is used, and is reported then. */

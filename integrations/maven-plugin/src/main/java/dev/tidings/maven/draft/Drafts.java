@@ -59,7 +59,7 @@ public final class Drafts {
           }
         } else if (other != null) {
           problems.add(other.getName() + " and " + type.getName() + " are both " + id
-              + "; choose one with -Dtidings.class=NAME");
+              + "; choose one with -Dtidings-maven.class=NAME");
         } else {
           String path = id.name() + "/" + id.version() + ".json";
           String text = PrettyJson.of(Schemas.of(type));
