@@ -10,6 +10,10 @@
   <artifactId>tidings-examples</artifactId>
   <description>Programs that show Tidings at work.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidings</groupId>
@@ -19,6 +23,11 @@
     <dependency>
       <groupId>dev.tidings</groupId>
       <artifactId>tidings-adapter-rabbitmq</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidings</groupId>
+      <artifactId>tidings-registry-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

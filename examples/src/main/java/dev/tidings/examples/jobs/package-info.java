@@ -1,0 +1,5 @@
+/** A work queue that outlasts its workers. Start at {@code Main}. */
+@NullMarked
+package dev.tidings.examples.jobs;
+
+import org.jspecify.annotations.NullMarked;
