@@ -10,6 +10,10 @@
   <artifactId>tidings-cli</artifactId>
   <description>The tidings command.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidings</groupId>
@@ -19,6 +23,11 @@
     <dependency>
       <groupId>dev.tidings</groupId>
       <artifactId>tidings-adapter-rabbitmq</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidings</groupId>
+      <artifactId>tidings-registry-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -63,6 +72,15 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <!-- Javalin prints a banner unless a logger is listed. The thin jar lists none, to leave its users theirs. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/services/org.slf4j.spi.SLF4JServiceProvider</resource>
+                  <file>${project.basedir}/src/main/shade/slf4j-provider</file>
+                </transformer>
+                <!-- The console's graph library reads its messages from these. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>plugin.properties</resource>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <addHeader>false</addHeader>
                 </transformer>

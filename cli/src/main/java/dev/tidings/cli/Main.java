@@ -3,11 +3,23 @@ package dev.tidings.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidings.cli.broker.BrokerCommand;
+import dev.tidings.cli.completion.CompletionCommand;
 import dev.tidings.cli.contracts.CheckCommand;
 import dev.tidings.cli.contracts.ValidateCommand;
 import dev.tidings.cli.deadletters.DeadLettersCommand;
 import dev.tidings.cli.groups.GroupsCommand;
+import dev.tidings.cli.history.ChannelsCommand;
+import dev.tidings.cli.history.ReplayCommand;
 import dev.tidings.cli.publish.PublishCommand;
+import dev.tidings.cli.registry.AsyncApiCommand;
+import dev.tidings.cli.registry.CanDeployCommand;
+import dev.tidings.cli.registry.ContractsCommand;
+import dev.tidings.cli.registry.DeprecateCommand;
+import dev.tidings.cli.registry.RegisterCommand;
+import dev.tidings.cli.registry.RegistryCommand;
+import dev.tidings.cli.registry.RetireCommand;
+import dev.tidings.cli.registry.ServicesCommand;
+import dev.tidings.cli.registry.WhoUsesCommand;
 import dev.tidings.cli.shell.Action;
 import dev.tidings.cli.shell.Exit;
 import dev.tidings.cli.shell.Failures;
@@ -24,6 +36,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -47,7 +60,19 @@ public final class Main {
       ValidateCommand.class,
       CheckCommand.class,
       GroupsCommand.class,
-      DeadLettersCommand.class);
+      DeadLettersCommand.class,
+      ReplayCommand.class,
+      ChannelsCommand.class,
+      RegistryCommand.class,
+      RegisterCommand.class,
+      DeprecateCommand.class,
+      RetireCommand.class,
+      ContractsCommand.class,
+      WhoUsesCommand.class,
+      CanDeployCommand.class,
+      ServicesCommand.class,
+      AsyncApiCommand.class,
+      CompletionCommand.class);
 
   @Option(
       names = {"-h", "--help"},
@@ -125,8 +150,10 @@ public final class Main {
             "an argument has characters that this locale cannot carry; set LC_ALL=C.UTF-8");
       }
       // Taken for a name, it would come back in pieces, password and all, in a spelling hint.
-      if (arg.matches("(?s)\\(?\\w+://.*") && !previous.matches("--(url|registry|id)")) {
-        throw Refusal.wrongCall("a URL is out of place; a broker's goes after --url");
+      if (arg.matches("(?s)\\(?\\w+://.*")
+          && !previous.matches("--(url|registry|id|reason|override)")) {
+        throw Refusal.wrongCall(
+            "a URL is out of place; a broker's goes after --url, and a registry's after --registry");
       }
       previous = arg;
     }
@@ -139,7 +166,8 @@ public final class Main {
             type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
         .toList();
     CommandLine parser = new CommandLine(this);
-    (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
+    (named.isEmpty() || named.contains(CompletionCommand.class) ? COMMANDS : named)
+        .forEach(parser::addSubcommand);
     return parser
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -147,6 +175,7 @@ public final class Main {
         .setUsageHelpLongOptionsMaxWidth(28)
         .registerConverter(Duration.class, converter(Durations::parse))
         .registerConverter(Instant.class, converter(text -> Times.parse(text, Instant.now())))
+        .registerConverter(LocalDate.class, converter(Times::parseDate))
         .registerConverter(ContractId.class, converter(ContractId::parse))
         .registerConverter(TopicPattern.class, converter(TopicPattern::parse));
   }

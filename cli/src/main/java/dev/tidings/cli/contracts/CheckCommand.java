@@ -7,7 +7,6 @@ import dev.tidings.cli.shell.JsonOption;
 import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
 import dev.tidings.cli.shell.Words;
-import dev.tidings.contracts.ContractException;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.ContractSchema;
 import dev.tidings.contracts.ContractSettings;
@@ -78,10 +77,6 @@ public final class CheckCommand implements Action {
         .flatMap(name ->
             all.versions(name).stream().map(version -> all.get(new ContractId(name, version))))
         .toList();
-    if (versions.isEmpty()) {
-      throw Refusal.wrongCall(
-          "the folder has no contracts, which are files such as order.placed/1.0.json");
-    }
     versions.stream()
         .flatMap(version -> Compatibility.warnings(version).stream())
         .distinct()
@@ -105,13 +100,10 @@ public final class CheckCommand implements Action {
       throw Refusal.wrongCall(
           arguments.get(0) + " is one file; give two, OLD and NEW, or a folder");
     }
-    Contracts all =
-        arguments.isEmpty() ? contracts.contracts() : Contracts.inFolder(Path.of(arguments.get(0)));
-    List<String> problems = all.problems();
-    if (!problems.isEmpty()) {
-      throw new ContractException(problems);
-    }
-    return all;
+    return ContractsOption.whole(
+        arguments.isEmpty()
+            ? contracts.contracts()
+            : Contracts.inFolder(Path.of(arguments.get(0))));
   }
 
   private void print(Terminal terminal, Comparison comparison) {

@@ -3,21 +3,19 @@ package dev.tidings.cli.deadletters;
 import dev.tidings.DeadLetters;
 import dev.tidings.Tidings;
 import dev.tidings.cli.groups.GroupOnChannel;
-import dev.tidings.cli.shell.Refusal;
+import dev.tidings.cli.shell.ContractsOption;
 import dev.tidings.cli.shell.Terminal;
+import dev.tidings.cli.shell.Ticker;
 import dev.tidings.cli.shell.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The arguments that choose among a group's dead letters. A dead letter must meet them all. */
 final class Selection {
-  private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(1);
-
   @Mixin
   GroupOnChannel group = new GroupOnChannel();
 
@@ -46,7 +44,6 @@ final class Selection {
   @Nullable
   Instant to;
 
-  private long lastProgress;
   private long selected;
 
   boolean isEverything() {
@@ -60,23 +57,18 @@ final class Selection {
 
   /** Gives the chosen dead letters. An operation on them shows its progress once a second. */
   DeadLetters on(Tidings bus, Terminal terminal) {
-    if (from != null && to != null && !from.isBefore(to)) {
-      throw Refusal.wrongCall("--from (" + from + ") is not before --to (" + to + ")");
-    }
-    if (contract != null && contract.matches(".*:[\\d.]+")) {
-      throw Refusal.wrongCall("--contract takes a name without a version");
-    }
+    Times.checkRange(from, to);
+    ContractsOption.checkName(contract);
     DeadLetters letters = group.on(bus).deadLetters();
     letters = ids.isEmpty() ? letters : letters.withId(ids.toArray(String[]::new));
     letters = cause == null ? letters : letters.withCause(cause);
     letters = contract == null ? letters : letters.withContract(contract);
     letters = from == null ? letters : letters.from(from);
     letters = to == null ? letters : letters.to(to);
-    lastProgress = System.nanoTime();
+    Ticker ticker = new Ticker();
     return letters.onProgress(progress -> {
       selected = progress.selected();
-      if (System.nanoTime() - lastProgress >= PROGRESS_NANOS) {
-        lastProgress = System.nanoTime();
+      if (ticker.isDue()) {
         terminal.note("So far: " + progress.read() + " read, " + selected + " selected.");
       }
     });

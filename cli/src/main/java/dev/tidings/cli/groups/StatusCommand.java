@@ -41,7 +41,8 @@ final class StatusCommand implements Action {
           line,
           group + ": " + Words.count(status.backlog(), "message") + " waiting, "
               + Words.count(status.deadLetters(), "dead letter") + ", "
-              + Words.count(status.consumers(), "instance") + " attached.");
+              + Words.count(status.consumers(), "instance") + " attached."
+              + (status.drained() ? " It is drained." : ""));
       status
           .unseen()
           .forEach(unseen -> terminal.note("warning: the figures may be too low: " + unseen));

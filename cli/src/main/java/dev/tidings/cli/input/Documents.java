@@ -10,10 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -44,22 +40,7 @@ public final class Documents implements Closeable {
 
   /** Opens a file, or standard input for {@link #STANDARD_INPUT}. */
   public static Documents open(String file, Terminal terminal) {
-    if (file.equals(STANDARD_INPUT)) {
-      return new Documents("standard input", terminal.in());
-    }
-    Path path = Path.of(file);
-    if (Files.isDirectory(path)) {
-      throw Refusal.wrongCall(file + ": a folder, not a file");
-    }
-    try {
-      return new Documents(file, Files.newInputStream(path));
-    } catch (NoSuchFileException e) {
-      throw Refusal.wrongCall(file + ": no such file");
-    } catch (AccessDeniedException e) {
-      throw Refusal.wrongCall(file + ": permission denied");
-    } catch (IOException e) {
-      throw Refusal.wrongCall(String.valueOf(e.getMessage()));
-    }
+    return new Documents(Input.name(file), Input.open(file, terminal));
   }
 
   /** Gives the file's name, for people. */

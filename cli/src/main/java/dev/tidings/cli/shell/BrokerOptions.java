@@ -50,6 +50,8 @@ public final class BrokerOptions {
       }
     });
     contracts.folder().ifPresent(folder -> builder.set("contracts.dir", folder.toString()));
+    // A command is no service, whatever registry the environment names.
+    builder.set("registry.url", "");
     settings.forEach(builder::set);
     if (url == null) {
       return builder;

@@ -1,8 +1,10 @@
 package dev.tidings.cli.shell;
 
+import dev.tidings.contracts.ContractException;
 import dev.tidings.contracts.Contracts;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -30,5 +32,25 @@ public final class ContractsOption {
     return Contracts.inFolder(folder()
         .orElseThrow(
             () -> Refusal.wrongCall("there is no folder ./contracts; name one with --contracts")));
+  }
+
+  /** Gives back a folder's contracts, and refuses if one of its files is wrong or it has none. */
+  public static Contracts whole(Contracts folder) {
+    List<String> problems = folder.problems();
+    if (!problems.isEmpty()) {
+      throw new ContractException(problems);
+    }
+    if (folder.names().stream().allMatch(name -> folder.versions(name).isEmpty())) {
+      throw Refusal.wrongCall(
+          "the folder has no contracts, which are files such as order.placed/1.0.json");
+    }
+    return folder;
+  }
+
+  /** Refuses a version in a {@code --contract} that selects messages, where it would match none. */
+  public static void checkName(@Nullable String contract) {
+    if (contract != null && contract.matches(".*:[\\d.]+")) {
+      throw Refusal.wrongCall("--contract takes a name without a version");
+    }
   }
 }

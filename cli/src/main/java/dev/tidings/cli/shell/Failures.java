@@ -5,6 +5,7 @@ import dev.tidings.PublishException;
 import dev.tidings.SetupException;
 import dev.tidings.TidingsException;
 import dev.tidings.contracts.ContractException;
+import dev.tidings.registry.RegistryException;
 import dev.tidings.spi.BrokerException;
 import java.io.IOException;
 import java.util.List;
@@ -31,7 +32,11 @@ public final class Failures {
           ? Exit.NO
           : Exit.UNREACHABLE;
     }
-    if (error instanceof BrokerUnavailableException) {
+    if (error instanceof RegistryException.WrongCall) {
+      return Exit.WRONG_CALL;
+    }
+    if (error instanceof BrokerUnavailableException
+        || error instanceof RegistryException.Unreachable) {
       return Exit.UNREACHABLE;
     }
     return error instanceof TidingsException && !(error instanceof SetupException)

@@ -10,6 +10,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Moments as people type them. */
 public final class Times {
@@ -44,6 +45,22 @@ public final class Times {
           : Instant.from(time);
     } catch (DateTimeException | IllegalArgumentException e) {
       throw new IllegalArgumentException("'" + text + "' is not a time; write " + FORMS, e);
+    }
+  }
+
+  /** Reads an ISO date. */
+  public static LocalDate parseDate(String text) {
+    try {
+      return LocalDate.parse(text.strip());
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException("'" + text + "' is not a date such as 2030-12-31", e);
+    }
+  }
+
+  /** Refuses a {@code --from} and a {@code --to} that leave no time between them. */
+  public static void checkRange(@Nullable Instant from, @Nullable Instant to) {
+    if (from != null && to != null && !from.isBefore(to)) {
+      throw Refusal.wrongCall("--from (" + from + ") is not before --to (" + to + ")");
     }
   }
 }

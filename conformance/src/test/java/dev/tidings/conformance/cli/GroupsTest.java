@@ -24,6 +24,19 @@ class GroupsTest {
   }
 
   @OnBothBrokers
+  void printingGivesTheDefinitionsAloneAndCreatesNothing(Stage stage) {
+    String channel = stage.channel();
+
+    assertThat(Run.on(stage, "groups create g --topic @.a --topic @.b --ordered --print")
+            .exits(0)
+            .out())
+        .isEqualToNormalizingNewlines(
+            stage.bus().group("g", channel).definitions(true, channel + ".a", channel + ".b")
+                + "\n");
+    status(stage).exits(1);
+  }
+
+  @OnBothBrokers
   void aBacklogIsOnlyDeletedOnPurpose(Stage stage) {
     Run.on(stage, "groups create g --topic @.#").exits(0);
     Run.on(stage, "publish @.a").input("1 2 3").exits(0);

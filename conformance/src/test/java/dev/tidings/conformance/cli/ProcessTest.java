@@ -21,7 +21,7 @@ class ProcessTest {
   @TempDir
   Path folder;
 
-  private static ChildJvm tidings(String... args) {
+  static ChildJvm tidings(String... args) {
     return ChildJvm.of(Main.class)
         .options("-XX:TieredStopAtLevel=1")
         .env("LC_ALL", "C")

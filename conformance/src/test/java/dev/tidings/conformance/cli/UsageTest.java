@@ -27,10 +27,46 @@ class UsageTest {
         "dead-letters list",
         "dead-letters show",
         "dead-letters redrive",
-        "dead-letters discard")) {
+        "dead-letters discard",
+        "replay",
+        "channels",
+        "registry serve",
+        "registry export",
+        "registry import",
+        "registry audit",
+        "register",
+        "deprecate",
+        "retire",
+        "contracts",
+        "who-uses",
+        "can-deploy",
+        "services list",
+        "services report",
+        "services remove",
+        "asyncapi")) {
       assertThat(Run.of(command + " --help").exits(0).out())
           .contains("tidings " + command, "--json");
     }
+  }
+
+  @Test
+  void completionKnowsEveryCommand() {
+    assertThat(Run.of("completion").exits(0).out())
+        .contains("complete -F", "dead-letters redrive", "--sunset");
+  }
+
+  @Test
+  void aWrongCallAboutHistoryOrTheRegistryIsNamed() {
+    Map.of(
+            "replay a --again", "--into",
+            "replay a --from 1h --to 2h", "not before",
+            "replay a --contract a:1.0", "without a version",
+            "channels a --history 7", "such as 250ms",
+            "groups create g --topic a --topic b --print", "one channel",
+            "contracts --registry=", "--registry is empty",
+            "deprecate a:1.0", "--reason",
+            "deprecate a:1.0 --reason r --sunset 31/12/2030", "not a date")
+        .forEach((call, message) -> assertThat(Run.of(call).exits(2).err()).contains(message));
   }
 
   @Test
