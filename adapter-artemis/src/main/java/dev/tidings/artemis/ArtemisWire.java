@@ -1,7 +1,5 @@
 package dev.tidings.artemis;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidings.spi.BrokerException;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +12,7 @@ import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.api.core.client.ClientSessionFactory;
 import org.apache.activemq.artemis.api.core.client.ServerLocator;
+import org.apache.activemq.artemis.core.client.impl.ClientSessionFactoryInternal;
 import org.apache.activemq.artemis.core.remoting.FailureListener;
 import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnection;
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
@@ -53,8 +52,8 @@ final class ArtemisWire implements AutoCloseable {
         .setConfirmationWindowSize(confirming ? WINDOW_BYTES : -1)
         .setProducerWindowSize(WINDOW_BYTES);
     try {
-      factory = locator.createSessionFactory();
-      connection = requireNonNull(factory.getConnection());
+      factory = locator.createSessionFactory(connector, 0);
+      connection = awaitAnswer((ClientSessionFactoryInternal) factory, locator.getCallTimeout());
     } catch (Exception e) {
       locator.close();
       throw Errors.of(e);
@@ -64,6 +63,25 @@ final class ArtemisWire implements AutoCloseable {
       // adds.
       netty.getNettyChannel().pipeline().addFirst(new FlushConsolidationHandler(256, true));
     }
+  }
+
+  /**
+   * The client's own wait lasts the whole timeout even when the other end has hung up, as a load
+   * balancer does for a dead broker.
+   */
+  private static RemotingConnection awaitAnswer(ClientSessionFactoryInternal factory, long millis)
+      throws ActiveMQException {
+    RemotingConnection connection = factory.getConnection();
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+    while (connection != null
+        && !connection.isDestroyed()
+        && !Thread.currentThread().isInterrupted()
+        && System.nanoTime() - deadline < 0) {
+      if (factory.waitForTopology(50, TimeUnit.MILLISECONDS)) {
+        return connection;
+      }
+    }
+    throw new ActiveMQNotConnectedException("the host took the connection, and no broker answered");
   }
 
   /** Opens a session whose acknowledgements in order gather until they are flushed. */

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares and looks up broker objects, on the connection that never publishes. */
 final class Control {
+  private static final long DOUBT_NANOS = 240_000_000;
+
   interface Call<T> {
     T on(com.rabbitmq.client.Channel amqp) throws IOException;
   }
@@ -100,7 +102,31 @@ final class Control {
   }
 
   Optional<AMQP.Queue.DeclareOk> queue(String name) throws BrokerException {
-    return ifFound(amqp -> amqp.queueDeclarePassive(name));
+    return ifFound(amqp -> count(amqp, name));
+  }
+
+  /**
+   * RabbitMQ calls a quorum queue empty and unused if it does not answer within 250 ms, so such an
+   * answer is believed only if it came about as quickly as any other.
+   */
+  static AMQP.Queue.DeclareOk count(com.rabbitmq.client.Channel amqp, String name)
+      throws IOException {
+    for (int attempt = 0; attempt < 60; attempt++) {
+      long asked = System.nanoTime();
+      AMQP.Queue.DeclareOk answer = amqp.queueDeclarePassive(name);
+      long answered = System.nanoTime();
+      if (answer.getMessageCount() > 0
+          || answer.getConsumerCount() > 0
+          || answered - asked < DOUBT_NANOS) {
+        return answer;
+      }
+      // A slow network is no reason for doubt, once a second look has agreed.
+      amqp.basicQos(RabbitCursor.PREFETCH);
+      if (attempt > 2 && answered - asked - (System.nanoTime() - answered) < DOUBT_NANOS / 2) {
+        return answer;
+      }
+    }
+    throw new IOException("the queue " + name + " is too busy to be counted");
   }
 
   private <T> Optional<T> ifFound(Call<T> call) throws BrokerException {

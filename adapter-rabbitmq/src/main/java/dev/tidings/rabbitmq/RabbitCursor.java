@@ -15,7 +15,7 @@ import java.util.List;
  * <p>A consumer holds only so many, so another is added whenever all are full.
  */
 final class RabbitCursor implements Cursor {
-  private static final int PREFETCH = 1000;
+  static final int PREFETCH = 1000;
   private static final Duration QUIET = Duration.ofSeconds(2);
 
   private final Wire wire;
@@ -59,7 +59,7 @@ final class RabbitCursor implements Cursor {
           bytes += next.message().body().length;
           credit--;
           left--;
-        } else if (channel.queueDeclarePassive(queue).getMessageCount() == 0 && inbox.isEmpty()) {
+        } else if (Control.count(channel, queue).getMessageCount() == 0 && inbox.isEmpty()) {
           throw BrokerException.refused(
               left + " messages of " + queue
                   + " were taken by someone else during the reading; try again",
