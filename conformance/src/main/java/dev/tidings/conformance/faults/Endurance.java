@@ -71,6 +71,7 @@ final class Endurance {
           middle.add(letter);
         }
       });
+      expect(count, position.get());
       DeadLetters one = all.withId(middle.get(0).id());
       step("Showed one", () -> one.forEach(middle::add));
       expect(2, middle.size());
