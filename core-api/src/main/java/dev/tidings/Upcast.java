@@ -9,8 +9,8 @@ import java.lang.annotation.Target;
 /**
  * Marks a method that takes a {@link Contract} class and returns the class of a later major version
  * of that contract. Handlers of the later version then receive the earlier one too. Upcasters
- * chain, serve every subscriber of the same {@link Tidings#subscribe} call, and have their results
- * validated.
+ * chain, serve every handler of the bus once they are passed to {@link Tidings#subscribe}, and have
+ * their results validated.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

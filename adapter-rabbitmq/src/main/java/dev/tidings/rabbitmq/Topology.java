@@ -119,8 +119,9 @@ final class Topology {
   Optional<GroupQueue.Status> status(Group group) throws BrokerException {
     Optional<GroupQueue.Status> status = count(group);
     if (status.isPresent() && status.get().drained()) {
-      // A retry on its way back is in no queue's count for a moment.
-      pause();
+      // A retry on its way back is in no queue's count for a moment, and a queue that is electing a
+      // leader counts as empty.
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
       return count(group);
     }
     return status;

@@ -10,6 +10,7 @@ import tools.jackson.databind.JsonNode;
 public final class ContractSchema {
   private final ContractId id;
   private final String path;
+  private final ContractSettings settings;
   private final SchemaNode root;
   private final Map<String, String> files;
   private final WriterRule writerRule;
@@ -18,6 +19,7 @@ public final class ContractSchema {
 
   ContractSchema(ContractId id, Library library, String path, ContractSettings settings) {
     this.path = path;
+    this.settings = settings;
     Document document = library.load(path);
     this.id = id;
     this.root = document.root();
@@ -26,6 +28,11 @@ public final class ContractSchema {
     this.shape = Shape.of(root);
     this.versionField =
         settings.versionField().map(field -> new VersionField(field, shape)).orElse(null);
+  }
+
+  /** The settings that it was loaded with. */
+  public ContractSettings settings() {
+    return settings;
   }
 
   /** The contract and the version. */

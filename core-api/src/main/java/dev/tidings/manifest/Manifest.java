@@ -59,6 +59,8 @@ public record Manifest(
    * @param version the version that it reads
    * @param where its content filter
    * @param handler its name
+   * @param owner its class, within which the handlers of different majors stand in for one another
+   * @param versionField the {@code version-field} in its own copy of the contract's settings
    */
   public record Interest(
       String topic,
@@ -67,7 +69,9 @@ public record Manifest(
       @Nullable String contract,
       @Nullable String version,
       @Nullable String where,
-      String handler) {}
+      String handler,
+      @Nullable String owner,
+      @Nullable String versionField) {}
 
   /**
    * One upcaster.

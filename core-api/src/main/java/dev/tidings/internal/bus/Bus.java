@@ -17,6 +17,7 @@ import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.group.ManagedGroup;
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.handler.Upcasters;
 import dev.tidings.internal.history.Keeper;
 import dev.tidings.internal.history.ManagedHistory;
 import dev.tidings.internal.inventory.Presence;
@@ -52,9 +53,10 @@ final class Bus implements Tidings {
 
   final Settings settings;
   final Contracts contracts;
+  final Presence presence;
+  final Upcasters upcasters = new Upcasters(null);
 
   private final Outflow outflow;
-  private final Presence presence;
   private final Extensions extensions;
   private final Links links;
   private final Inflow inflow;
@@ -83,6 +85,7 @@ final class Bus implements Tidings {
   void connect(List<Team> teams, Mistakes mistakes, boolean closeOnExit) {
     links.connect();
     inflow.declare(teams, mistakes);
+    presence.add(teams);
     extensions.start(new Inside());
     presence.start();
     if (closeOnExit) {
@@ -91,13 +94,14 @@ final class Bus implements Tidings {
   }
 
   List<Team> plan(List<Object> subscribers, Mistakes mistakes) {
-    List<Team> teams = TeamReader.read(subscribers, settings, contracts, mistakes);
+    List<Team> teams = TeamReader.read(subscribers, settings, contracts, upcasters, mistakes);
     teams.forEach(team -> team.checkInbox(extensions, mistakes));
     return teams;
   }
 
   Subscription start(List<Team> teams, Mistakes mistakes) {
     Subscription subscription = inflow.start(teams, mistakes);
+    teams.forEach(team -> team.upcasters().share());
     presence.add(teams);
     return subscription;
   }
@@ -128,19 +132,20 @@ final class Bus implements Tidings {
   public <T> Topic<T> topic(String topic, Class<T> type) {
     JavaType payload = Json.mapper().constructType(type);
     return new BusTopic<>(
-        this,
-        topic,
-        type,
-        "",
-        mistakes -> PayloadType.written(payload, contracts, mistakes),
-        mistakes -> PayloadType.read(payload, contracts, mistakes));
+            this,
+            topic,
+            type,
+            "",
+            mistakes -> PayloadType.written(payload, contracts, mistakes),
+            mistakes -> PayloadType.read(payload, contracts, mistakes))
+        .expectPublishing(true);
   }
 
   @Override
   public Topic<JsonNode> topic(String topic, String contract) {
     BusTopic.Planner planner = mistakes ->
         mistakes.attempt(() -> PayloadType.json(contracts.get(ContractId.parse(contract))));
-    return new BusTopic<>(this, topic, JsonNode.class, "", planner, planner);
+    return new BusTopic<>(this, topic, JsonNode.class, "", planner, planner).expectPublishing(true);
   }
 
   @Override
@@ -150,7 +155,8 @@ final class Bus implements Tidings {
 
   @Override
   public Replay replay(String... patterns) {
-    return new Replayer(settings, contracts, links, extensions, outflow).select(patterns);
+    return new Replayer(settings, contracts, links, extensions, upcasters, outflow)
+        .select(patterns);
   }
 
   @Override

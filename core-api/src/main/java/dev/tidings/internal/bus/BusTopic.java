@@ -61,6 +61,24 @@ final class BusTopic<T> implements Topic<T> {
     return route().publishAll(payloads, options);
   }
 
+  /**
+   * Tells the registry whether this counts as published before it is first used, if it could be
+   * published to at all.
+   */
+  BusTopic<T> expectPublishing(boolean expected) {
+    if (bus.presence.reports()) {
+      Mistakes ignored = mistakes();
+      PayloadType payload = writing.plan(ignored);
+      TopicTemplate template = payload == null || payload.contract() == null
+          ? null
+          : Route.template(topic, payload, ignored);
+      if (payload != null && template != null) {
+        bus.presence.expect(payload, template, expected);
+      }
+    }
+    return this;
+  }
+
   private Route route() {
     Route planned = route;
     if (planned == null) {
@@ -96,6 +114,7 @@ final class BusTopic<T> implements Topic<T> {
   }
 
   private Subscription start(@Nullable String group, DeliveryHandler<? super T> code) {
+    expectPublishing(false);
     Mistakes mistakes = mistakes();
     if (group != null) {
       mistakes.attempt(() -> Words.checkName("group", group));
@@ -108,7 +127,8 @@ final class BusTopic<T> implements Topic<T> {
         : dev.tidings.internal.handler.Handler.plan(
             topic, topic, topic, where, payload, retry, Body.of(type, code), mistakes);
     mistakes.throwIfAny();
-    return bus.start(List.of(Team.of(group, requireNonNull(handler), bus.settings)), mistakes);
+    return bus.start(
+        List.of(Team.of(group, requireNonNull(handler), bus.settings, bus.upcasters)), mistakes);
   }
 
   private Mistakes mistakes() {

@@ -48,7 +48,8 @@ public record Team(
   private static final Duration LONGEST_HOLD = Duration.ofMinutes(25);
 
   /** Gives the team of one handler. */
-  public static Team of(@Nullable String group, Handler handler, Settings settings) {
+  public static Team of(
+      @Nullable String group, Handler handler, Settings settings, Upcasters upcasters) {
     int concurrency =
         group == null ? 1 : settings.find(Setting.GROUP_CONCURRENCY, group).orElse(1);
     return new Team(
@@ -59,7 +60,7 @@ public record Team(
         concurrency,
         List.of(handler),
         handler.retry().delays(),
-        new Upcasters());
+        new Upcasters(upcasters));
   }
 
   /** Gives its handlers by their channel. */

@@ -33,12 +33,18 @@ public final class TeamReader {
   private final Settings settings;
   private final Contracts contracts;
   private final Mistakes mistakes;
-  private final Upcasters upcasters = new Upcasters();
+  private final Upcasters upcasters;
   private final Map<String, List<Member>> groups = new LinkedHashMap<>();
   private final List<Member> broadcasts = new ArrayList<>();
 
   /** Makes one for the subscribers of one call. */
   public TeamReader(Settings settings, Contracts contracts, Mistakes mistakes) {
+    this(settings, contracts, null, mistakes);
+  }
+
+  private TeamReader(
+      Settings settings, Contracts contracts, @Nullable Upcasters shared, Mistakes mistakes) {
+    this.upcasters = new Upcasters(shared);
     this.settings = settings;
     this.contracts = contracts;
     this.mistakes = mistakes;
@@ -46,8 +52,12 @@ public final class TeamReader {
 
   /** Gives the teams of these subscribers. */
   public static List<Team> read(
-      List<Object> subscribers, Settings settings, Contracts contracts, Mistakes mistakes) {
-    TeamReader reader = new TeamReader(settings, contracts, mistakes);
+      List<Object> subscribers,
+      Settings settings,
+      Contracts contracts,
+      Upcasters shared,
+      Mistakes mistakes) {
+    TeamReader reader = new TeamReader(settings, contracts, shared, mistakes);
     subscribers.forEach(subscriber -> reader.add(subscriber.getClass(), subscriber));
     return reader.teams();
   }

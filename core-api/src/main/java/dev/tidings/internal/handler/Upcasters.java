@@ -12,14 +12,14 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link Upcast} methods of one {@code subscribe} call. Each major version has one way forward
- * at most.
+ * The {@link Upcast} methods of one {@code subscribe} call, or of a bus. Each major version has one
+ * way forward at most.
  */
 public final class Upcasters {
   /**
@@ -44,7 +44,25 @@ public final class Upcasters {
     }
   }
 
-  private final Map<Major, Step> steps = new HashMap<>();
+  private final Map<Major, Step> steps = new ConcurrentHashMap<>();
+  private final @Nullable Upcasters shared;
+
+  /** Makes an empty set, which falls back on those that a whole bus shares. */
+  public Upcasters(@Nullable Upcasters shared) {
+    this.shared = shared;
+  }
+
+  /** Lets these serve the whole bus, where it has no other for the same major. */
+  public void share() {
+    if (shared != null) {
+      steps.forEach(shared.steps::putIfAbsent);
+    }
+  }
+
+  private @Nullable Step from(Major major) {
+    Step own = steps.get(major);
+    return own != null || shared == null ? own : shared.from(major);
+  }
 
   void add(
       Method method,
@@ -93,7 +111,7 @@ public final class Upcasters {
     List<Step> path = new ArrayList<>();
     int reached = major;
     while (reached < goal) {
-      Step step = steps.get(new Major(reader.name(), reached));
+      Step step = from(new Major(reader.name(), reached));
       if (step == null) {
         return null;
       }

@@ -22,7 +22,9 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a manifest as publishers and subscribers are planned. Threads may share it. */
@@ -35,6 +37,7 @@ public final class Inventory {
 
   private final String service;
   private final Set<Manifest.Publication> publishes = new HashSet<>();
+  private final Set<Manifest.Publication> expected = new HashSet<>();
   private final Set<Manifest.Interest> subscribes = new HashSet<>();
   private final Set<Manifest.Upcasting> upcasts = new HashSet<>();
   private final Map<ContractId, ContractSchema> schemas = new HashMap<>();
@@ -71,12 +74,26 @@ public final class Inventory {
 
   /** Adds something that is published, and says whether it is new. */
   public synchronized boolean add(PayloadType payload, TopicTemplate topic) {
-    Manifest.Publication exact =
-        new Manifest.Publication(topic.pattern(), name(payload), version(payload));
+    Manifest.Publication exact = publication(payload, topic);
+    expected.remove(exact);
     return publishes.add(
         publishes.size() < MOST_PUBLICATIONS || publishes.contains(exact)
             ? exact
             : new Manifest.Publication(topic.channel() + ".#", exact.contract(), exact.version()));
+  }
+
+  /** Adds a topic that has been made but not used, which may only be published to once a night. */
+  public synchronized boolean expect(PayloadType payload, TopicTemplate topic) {
+    return expected.size() < MOST_PUBLICATIONS && expected.add(publication(payload, topic));
+  }
+
+  /** Takes back {@link #expect} for a topic that has turned out to be for receiving. */
+  public synchronized boolean unexpect(PayloadType payload, TopicTemplate topic) {
+    return expected.remove(publication(payload, topic));
+  }
+
+  private Manifest.Publication publication(PayloadType payload, TopicTemplate topic) {
+    return new Manifest.Publication(topic.pattern(), name(payload), version(payload));
   }
 
   /** Adds a team's handlers and upcasters. */
@@ -89,7 +106,11 @@ public final class Inventory {
           name(handler.payload()),
           version(handler.payload()),
           handler.where().isEmpty() ? null : handler.where(),
-          handler.name()));
+          handler.name(),
+          handler.owner(),
+          Optional.ofNullable(handler.payload().schema())
+              .flatMap(schema -> schema.settings().versionField())
+              .orElse(null)));
     }
     for (Upcasters.Step step : team.upcasters().all()) {
       upcasts.add(new Manifest.Upcasting(
@@ -119,7 +140,7 @@ public final class Inventory {
     schemas.forEach((id, schema) -> fingerprints.put(id.toString(), schema.fingerprint()));
     return new Manifest(
         service,
-        List.copyOf(publishes),
+        Stream.concat(publishes.stream(), expected.stream()).toList(),
         List.copyOf(subscribes),
         List.copyOf(upcasts),
         fingerprints);

@@ -62,7 +62,19 @@ public final class Presence implements Reporter.Service, AutoCloseable {
     }
   }
 
-  /** Notes teams that have started. */
+  /** Whether there is a registry to report to. */
+  public boolean reports() {
+    return reporter.isPresent();
+  }
+
+  /** Notes whether a topic that has not been published to yet is expected to be. */
+  public void expect(PayloadType payload, TopicTemplate topic, boolean expected) {
+    if (expected ? inventory.expect(payload, topic) : inventory.unexpect(payload, topic)) {
+      changed();
+    }
+  }
+
+  /** Notes teams that have started, or have been declared. */
   public void add(List<Team> teams) {
     if (reporter.isPresent()) {
       teams.forEach(inventory::add);

@@ -3,6 +3,7 @@ package dev.tidings.internal.replay;
 import dev.tidings.Replay;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.extension.Extensions;
+import dev.tidings.internal.handler.Upcasters;
 import dev.tidings.internal.history.Playback;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.publish.Outflow;
@@ -23,10 +24,16 @@ import org.slf4j.LoggerFactory;
  * @param contracts its contracts
  * @param links its brokers
  * @param extensions its extensions
+ * @param upcasters its upcasters
  * @param outflow what it sends by
  */
 public record Replayer(
-    Settings settings, Contracts contracts, Links links, Extensions extensions, Outflow outflow) {
+    Settings settings,
+    Contracts contracts,
+    Links links,
+    Extensions extensions,
+    Upcasters upcasters,
+    Outflow outflow) {
   private static final Logger LOG = LoggerFactory.getLogger(Replayer.class);
   private static final int REPORT_EVERY = 1000;
 

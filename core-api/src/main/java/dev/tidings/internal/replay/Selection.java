@@ -90,7 +90,7 @@ record Selection(
             new RetryPolicy(List.of(), List.of()),
             Handler.Body.of(type, code),
             mistakes);
-        teams.add(Team.of(null, requireNonNull(handler), bus.settings()));
+        teams.add(Team.of(null, requireNonNull(handler), bus.settings(), bus.upcasters()));
       }
       return new HandlerSink(teams, bus, repeat);
     });
@@ -99,8 +99,8 @@ record Selection(
   @Override
   public Progress run(Object... subscribers) {
     Mistakes mistakes = mistakes();
-    List<Team> teams =
-        TeamReader.read(List.of(subscribers), bus.settings(), bus.contracts(), mistakes);
+    List<Team> teams = TeamReader.read(
+        List.of(subscribers), bus.settings(), bus.contracts(), bus.upcasters(), mistakes);
     teams.forEach(team -> team.checkInbox(bus.extensions(), mistakes));
     if (teams.isEmpty()) {
       mistakes.add("run needs at least one @Subscriber object");

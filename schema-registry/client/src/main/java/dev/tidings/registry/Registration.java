@@ -1,5 +1,7 @@
 package dev.tidings.registry;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidings.contracts.ContractException;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
@@ -13,12 +15,22 @@ import org.jspecify.annotations.Nullable;
  * A request to register contracts. Either all of it happens, or none.
  *
  * @param files the text of each file, by its path in a contracts folder
+ * @param borrowed the contracts among them that are only referred to, whose registered settings
+ *     stay
  * @param override the reason for going ahead although versions are incompatible, or a contract's
  *     check is relaxed
  * @param dryRun whether only to say what would happen
  */
 public record Registration(
-    Map<String, String> files, @Nullable String override, boolean dryRun) {
+    Map<String, String> files,
+    List<String> borrowed,
+    @Nullable String override,
+    boolean dryRun) {
+  /** Takes a missing list for an empty one. */
+  public Registration {
+    borrowed = List.copyOf(requireNonNullElse(borrowed, List.of()));
+  }
+
   /**
    * Registers every version, with the files that it refers to and its contract's settings.
    *
@@ -49,19 +61,19 @@ public record Registration(
           .forEach(version ->
               files.putAll(contracts.get(new ContractId(name, version)).files()));
     }
-    Contracts.of(files)
-        .names()
-        .forEach(name -> ContractFiles.addSettings(files, name, contracts.settings(name)));
-    return new Registration(files, null, false);
+    Collection<String> all = Contracts.of(files).names();
+    all.forEach(name -> ContractFiles.addSettings(files, name, contracts.settings(name)));
+    return new Registration(
+        files, all.stream().filter(name -> !names.contains(name)).toList(), null, false);
   }
 
   /** The same with a reason to override the check, or with none if it is null. */
   public Registration overriding(@Nullable String reason) {
-    return new Registration(files, reason, dryRun);
+    return new Registration(files, borrowed, reason, dryRun);
   }
 
   /** The same, changing nothing. */
   public Registration asDryRun() {
-    return new Registration(files, override, true);
+    return new Registration(files, borrowed, override, true);
   }
 }

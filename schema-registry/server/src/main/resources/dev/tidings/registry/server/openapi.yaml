@@ -232,6 +232,7 @@ components:
       required: [files]
       properties:
         files: {$ref: "#/components/schemas/Files"}
+        borrowed: {type: array, items: {type: string}, description: Contracts that are only referred to and whose registered settings stay}
         override: {type: [string, "null"], description: The reason for registering what fails the check}
         dryRun: {type: boolean, default: false}
     Registered:
@@ -303,6 +304,8 @@ components:
         version: {$ref: "#/components/schemas/OptionalText"}
         where: {$ref: "#/components/schemas/OptionalText"}
         handler: {type: string}
+        owner: {type: [string, "null"], description: The handler's class}
+        versionField: {type: [string, "null"], description: The version-field in its own copy of the contract's settings}
     Upcasting:
       type: object
       required: [contract, from, to]

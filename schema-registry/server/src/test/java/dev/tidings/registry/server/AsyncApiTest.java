@@ -150,7 +150,8 @@ class AsyncApiTest {
         .forEach(name -> files.put(name + "/contract.properties", "version-field=meta.version"));
 
     // Some of its minor versions really do break their predecessors' readers.
-    Registered registered = registry.register(new Registration(files, "published history", false));
+    Registered registered =
+        registry.register(new Registration(files, List.of(), "published history", false));
 
     assertThat(registered.added()).hasSize(222);
     assertThat(registered.warnings())
@@ -160,7 +161,8 @@ class AsyncApiTest {
     assertThat(registered.added())
         .allSatisfy(id -> assertThat(registry.fetch(id).contracts().get(id).fingerprint())
             .isEqualTo(eiffel.get(id).fingerprint()));
-    assertThat(registry.register(new Registration(files, null, false)).unchanged())
+    assertThat(
+            registry.register(new Registration(files, List.of(), null, false)).unchanged())
         .hasSize(222);
     assertThat(parse(registry.asyncApi(null, null))).containsExactly("doc0: 0 operations");
   }

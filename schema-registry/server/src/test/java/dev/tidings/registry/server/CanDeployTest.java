@@ -72,7 +72,8 @@ class CanDeployTest extends OnEachDatabase {
     assertThat(registry.canDeploy(shop, "prdo").problems())
         .singleElement()
         .asString()
-        .contains("the environments are [prod, staging]");
+        .contains("The environments are [prod, staging]");
+    assertThat(registry.canDeploy(shop, "prdo").deployable()).isFalse();
 
     registry.report(shop, "prod");
     assertThat(check(service("new").reads("order.placed.*", "order:1.0")))
@@ -117,10 +118,33 @@ class CanDeployTest extends OnEachDatabase {
             .reads("order.#", "order:1.1", "other", null)))
         .as("in another group")
         .containsExactly("NO_UPCASTER a");
+    assertThat(check(service("a")
+            .reads("order.#", "order:2.0")
+            .inClass("Other")
+            .reads("order.#", "order:1.1")))
+        .as("in another class")
+        .containsExactly("NO_UPCASTER a");
 
     deploy(service("billing").reads("order.#", "order:1.1"));
     assertThat(check(service("shop").publishes("order.*", "order:2.0")))
         .containsExactly("NO_UPCASTER billing");
+  }
+
+  @Test
+  void aReaderMustItselfKnowTheVersionField() {
+    String pinned =
+        "{\"type\":\"object\",\"required\":[\"v\"],\"properties\":{\"v\":{\"const\":\"%s\"}}}";
+    registry.register(files(
+        "build/1.0.json",
+        pinned.formatted("1.0"),
+        "build/1.1.json",
+        pinned.formatted("1.1"),
+        "build/contract.properties",
+        "version-field=v"));
+    deploy(service("ci").publishes("build", "build:1.1"));
+
+    assertThat(check(service("a").reads("build", "build:1.0"))).containsExactly("INCOMPATIBLE a");
+    assertThat(check(service("a").knowing("v").reads("build", "build:1.0"))).isEmpty();
   }
 
   @Test

@@ -81,7 +81,7 @@ abstract class OnEachDatabase {
     for (int i = 0; i < pairs.length; i += 2) {
       files.put(pairs[i], pairs[i + 1]);
     }
-    return new Registration(files, null, false);
+    return new Registration(files, List.of(), null, false);
   }
 
   static ContractId id(String text) {

@@ -183,6 +183,14 @@ class RegistrationTest extends OnEachDatabase {
             "order/contract.properties",
             "compatibility=forward"))))
         .hasSize(1);
+    Contracts theirs = Contracts.of(Map.of(
+        "order/1.1.json",
+        ORDER_WITH_REFUNDS,
+        "audit/1.0.json",
+        "{\"$ref\": \"../order/1.1.json\"}"));
+    assertThat(registry.register(Registration.of(theirs, List.of("audit"))).reconfigured())
+        .as("another team's copy")
+        .isEmpty();
     registry.register(files("order/1.1.json", ORDER_WITH_REFUNDS));
     assertThat(registry.contract("order").settings().mode())
         .as("tightening is free")

@@ -101,7 +101,7 @@ public final class RegistryBenchmark {
           files.put(
               name(i) + "/" + (1 + version / 5) + "." + version % 5 + ".json", schema(version % 5));
         }
-        registry.register(new Registration(files, null, false));
+        registry.register(new Registration(files, List.of(), null, false));
         registry.deprecate(ContractId.parse(name(i) + ":2.0"), new Deprecation("old", null, null));
       }
       IntStream.range(0, SERVICES)

@@ -17,6 +17,9 @@ final class Service {
   private final List<Upcasting> upcasts = new ArrayList<>();
   private final Map<String, String> schemas = new HashMap<>();
 
+  private String owner = "Handlers";
+  private String versionField;
+
   private Service(String name) {
     this.name = name;
   }
@@ -43,7 +46,21 @@ final class Service {
         part(contract, 0),
         part(contract, 1),
         where,
-        "Handlers.on" + subscribes.size()));
+        "Handlers.on" + subscribes.size(),
+        owner,
+        versionField));
+    return this;
+  }
+
+  /** Sets the class of the handlers that follow. */
+  Service inClass(String owner) {
+    this.owner = owner;
+    return this;
+  }
+
+  /** Sets the version field that the handlers that follow know of. */
+  Service knowing(String versionField) {
+    this.versionField = versionField;
     return this;
   }
 

@@ -120,7 +120,7 @@ final class Shop {
         ADDRESS,
         "order.placed/contract.properties",
         "compatibility=backward"));
-    registry.register(new Registration(files, null, false));
+    registry.register(new Registration(files, List.of(), null, false));
     registry.deprecate(
         ContractId.parse("parcel.packed:1.0"), new Deprecation("It has no time.", null, null));
     registry.retire(ContractId.parse("parcel.packed:1.0"));
@@ -133,7 +133,7 @@ final class Shop {
     files.put(
         "order.placed/1.2.json",
         withCoupon.replace("\"app\"", "\"app\", \"store\"").replace("999", "9999"));
-    registry.register(new Registration(files, null, false));
+    registry.register(new Registration(files, List.of(), null, false));
     registry.deprecate(
         ContractId.parse("order.placed:1.0"),
         new Deprecation(

@@ -51,6 +51,7 @@ final class Proposal {
   Proposal(
       String name,
       Contracts offered,
+      boolean borrowed,
       @Nullable ContractInfo registered,
       Schemas schemas,
       @Nullable String override) {
@@ -68,7 +69,9 @@ final class Proposal {
     }
     all.putAll(added);
     // An old checkout must not take the settings back to what they once were.
-    boolean outdated = added.isEmpty() && !offered.versions(name).contains(all.lastKey());
+    // Nor must another team, whose schemas only refer to this contract.
+    boolean outdated =
+        borrowed || (added.isEmpty() && !offered.versions(name).contains(all.lastKey()));
     this.settings = registered != null && outdated ? registered.settings() : offered.settings(name);
     if (registered != null) {
       checkSettings(registered.settings());
@@ -119,9 +122,8 @@ final class Proposal {
       relax(("compatibility from " + before.mode() + " to " + settings.mode())
           .toLowerCase(Locale.ROOT));
     }
-    if (settings.versionField().isPresent()
-        && !settings.versionField().equals(before.versionField())) {
-      relax("version-field to " + settings.versionField().get());
+    if (!settings.versionField().equals(before.versionField())) {
+      relax("version-field to " + settings.versionField().orElse("none"));
     }
   }
 
@@ -131,7 +133,7 @@ final class Proposal {
         Kind.RELAXED,
         null,
         name + ": changing " + change
-            + " lets changes pass that are refused now, so it needs an override with a reason"));
+            + " alters which changes pass, so it needs an override with a reason"));
   }
 
   private void checkMajor(List<Schemas.Handle> versions, Schemas schemas) {

@@ -42,7 +42,13 @@ public final class Registrar {
     while (true) {
       Map<String, ContractInfo> before = database.read(tables -> current(tables, offered));
       List<Proposal> proposals = offered.names().stream()
-          .map(name -> new Proposal(name, offered, before.get(name), schemas, override))
+          .map(name -> new Proposal(
+              name,
+              offered,
+              registration.borrowed().contains(name),
+              before.get(name),
+              schemas,
+              override))
           .toList();
       refuseIfBlocked(proposals);
       if (registration.dryRun()

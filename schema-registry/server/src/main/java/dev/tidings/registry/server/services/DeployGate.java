@@ -57,11 +57,11 @@ public final class DeployGate {
         .filter(each -> environment == null || each.environment().equals(environment))
         .toList();
     if (present.isEmpty() && !deployments.isEmpty()) {
-      problems.add(Problem.warning(
+      problems.add(Problem.error(
           Kind.UNKNOWN_ENVIRONMENT,
           null,
           "no service has reported from " + environment
-              + ", so there is nobody to check against; the environments are "
+              + ", so there is nobody to check against. For the first service there, name no environment. The environments are "
               + deployments.stream()
                   .map(Deployment::environment)
                   .distinct()

@@ -72,11 +72,12 @@ final class Flow {
 
   /**
    * With a handler for each major, each takes its own. That helps only on topics that both have, in
-   * one group.
+   * one class.
    */
   private static boolean relieves(
       Interest other, Interest handler, Publication sent, Manifest receiver) {
     return Objects.equals(other.group(), handler.group())
+        && Objects.equals(other.owner(), handler.owner())
         && path(Manifests.id(sent).orElseThrow(), other, receiver).isPresent()
         && Topics.covers(
             other.topic(), Topics.common(sent.topic(), handler.topic()).orElseThrow());
@@ -106,6 +107,20 @@ final class Flow {
 
   private Optional<Problem> follow(
       ContractId written, List<Upcasting> path, Interest handler, String lead) {
+    Optional<String> pinned = Optional.ofNullable(contracts.get(written.name()))
+        .flatMap(info -> info.settings().versionField());
+    ContractId firstReader = path.isEmpty()
+        ? Manifests.id(handler).orElseThrow()
+        : Manifests.id(written.name(), path.get(0).from());
+    if (pinned.isPresent()
+        && !pinned.get().equals(handler.versionField())
+        && !written.equals(firstReader)) {
+      return Optional.of(Problem.error(
+          Kind.INCOMPATIBLE,
+          written,
+          lead + "\n    refused: its contract.properties lacks version-field=" + pinned.get()
+              + ", so it accepts no version but its own there"));
+    }
     ContractId writer = written;
     for (Upcasting step : path) {
       Optional<Problem> problem = read(

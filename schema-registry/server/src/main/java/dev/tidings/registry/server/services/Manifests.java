@@ -62,7 +62,9 @@ public final class Manifests {
                 each.contract(),
                 version(each.contract(), each.version()),
                 each.where() == null ? null : limited(each.where()),
-                limited(each.handler())))
+                limited(each.handler()),
+                each.owner() == null ? null : limited(each.owner()),
+                each.versionField() == null ? null : limited(each.versionField())))
             .toList(),
         given.upcasts().stream().map(Manifests::normalize).toList(),
         schemas);

@@ -40,8 +40,9 @@ record Succession(Duration heartbeat) {
     }
     if (old.stopped()) {
       // Until its first heartbeat, the heir's manifest may still be growing. A job that ran to its
-      // end is complete too.
-      return (heir.stopped() && heir.since().isAfter(old.lastSeen())) || hasRunFor(heir, heartbeat);
+      // end is complete too, but after a service that stayed up, a brief run is a failed start.
+      return (heir.stopped() && heir.since().isAfter(old.lastSeen()) && !hasRunFor(old, heartbeat))
+          || hasRunFor(heir, heartbeat);
     }
     // After an outage of the registry everyone seems silent, so the heir must have been heard all
     // the while.
