@@ -3,6 +3,7 @@ package dev.tidings.jdbc;
 import dev.tidings.Extension;
 import dev.tidings.Health;
 import dev.tidings.TidingsException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,20 @@ public final class JdbcOutbox implements Extension.Outbox {
       throw new TidingsException("The outbox cannot store a message: " + e.getMessage(), e);
     }
     transactions.afterCommit(running::wake);
+  }
+
+  @Override
+  public boolean isIdle() {
+    Relay running = relay;
+    if (running == null) {
+      return true;
+    }
+    running.wake();
+    try (Connection connection = transactions.dataSource().getConnection()) {
+      return running.table.isEmpty(connection);
+    } catch (SQLException e) {
+      throw new TidingsException("The outbox cannot use its database: " + e.getMessage(), e);
+    }
   }
 
   @Override

@@ -57,9 +57,11 @@ final class OutboxTable {
   private static final String DELETE =
       "DELETE FROM tidings_outbox WHERE service = ? AND seq = ANY (?)";
 
+  // A broker may fail a row's neighbours with it. Chance keeps them from being tried together
+  // again.
   private static final String FAIL = """
       UPDATE tidings_outbox SET attempts = attempts + 1, failure = ?,
-        retry_at = clock_timestamp() + interval '1 second' * 2 ^ least(attempts, 4)
+        retry_at = clock_timestamp() + interval '1 second' * 2 ^ least(attempts, 4) * (0.5 + random())
       WHERE service = ? AND seq = ?
       """;
 
@@ -162,6 +164,14 @@ final class OutboxTable {
         update.addBatch();
       }
       update.executeBatch();
+    }
+  }
+
+  boolean isEmpty(Connection connection) throws SQLException {
+    String sql = "SELECT 1 FROM tidings_outbox WHERE service = ? LIMIT 1";
+    try (PreparedStatement query = prepare(connection, sql, service);
+        ResultSet result = query.executeQuery()) {
+      return !result.next();
     }
   }
 
