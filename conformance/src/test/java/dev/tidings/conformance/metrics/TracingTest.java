@@ -16,14 +16,17 @@ import dev.tidings.jdbc.Transactions;
 import dev.tidings.micrometer.TidingsTracing;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.Tracer;
-import io.micrometer.tracing.otel.bridge.ArrayListSpanProcessor;
 import io.micrometer.tracing.otel.bridge.OtelCurrentTraceContext;
 import io.micrometer.tracing.otel.bridge.OtelPropagator;
 import io.micrometer.tracing.otel.bridge.OtelTracer;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.ContextPropagators;
+import io.opentelemetry.sdk.trace.ReadWriteSpan;
+import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.SpanProcessor;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.util.List;
 import java.util.Queue;
@@ -31,13 +34,33 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 class TracingTest {
-  private final ArrayListSpanProcessor ended = new ArrayListSpanProcessor();
+  private final Ended ended = new Ended(new ConcurrentLinkedQueue<>());
   private final io.opentelemetry.api.trace.Tracer otel =
       SdkTracerProvider.builder().addSpanProcessor(ended).build().get("tests");
   private final Tracer tracer = new OtelTracer(otel, new OtelCurrentTraceContext(), event -> {});
   private final TidingsTracing tracing = new TidingsTracing(
       tracer,
       new OtelPropagator(ContextPropagators.create(W3CTraceContextPropagator.getInstance()), otel));
+
+  private record Ended(Queue<SpanData> spans) implements SpanProcessor {
+    @Override
+    public void onStart(Context parent, ReadWriteSpan span) {}
+
+    @Override
+    public boolean isStartRequired() {
+      return false;
+    }
+
+    @Override
+    public void onEnd(ReadableSpan span) {
+      spans.add(span.toSpanData());
+    }
+
+    @Override
+    public boolean isEndRequired() {
+      return true;
+    }
+  }
 
   @Publisher(outbox = true)
   interface Pings {
