@@ -136,8 +136,14 @@ public interface Extension {
      */
     boolean isDeprecated(String contract, String version);
 
-    /** Publishes a message as it stands, like {@link Topic#publishAsync}. */
+    /**
+     * Publishes a message as it stands. It never blocks, so the caller must bound how much it has
+     * unconfirmed.
+     */
     CompletableFuture<Receipt> send(Outbound message);
+
+    /** Whether every publish has its outcome, and the callbacks on its future have returned. */
+    boolean isIdle();
   }
 
   /** The extension that serves {@code @Publisher(outbox = true)}. */

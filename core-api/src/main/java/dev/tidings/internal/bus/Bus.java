@@ -231,6 +231,11 @@ final class Bus implements Tidings {
     public CompletableFuture<Receipt> send(Extension.Outbound message) {
       return outflow.send(message);
     }
+
+    @Override
+    public boolean isIdle() {
+      return outflow.isIdle();
+    }
   }
 
   private void removeExitHook() {

@@ -101,6 +101,12 @@ public final class TeamReader {
           && (method.isAnnotationPresent(Retry.class) || type.isAnnotationPresent(Retry.class))) {
         here.add("a broadcast has no retries, so @Retry needs a group");
       }
+      if (subscriber.inbox() && CompletionStage.class.isAssignableFrom(method.getReturnType())) {
+        mistakes
+            .at(method)
+            .add(
+                "with inbox = true a handler returns void, since work on another thread is outside the inbox's transaction");
+      }
       Handler handler = handler(type, method, instance, retry);
       if (handler != null) {
         handlers.add(subscriber.inbox() ? handler.withInbox() : handler);

@@ -62,13 +62,22 @@ final class Callbacks {
       Deadline deadline,
       Supplier<CompletableFuture<T>> publish,
       Supplier<PublishException> tooSlow) {
-    boolean inside = CallbackQueue.isInside();
-    boolean admitted = !inside && acquire(deadline);
-    if (!admitted) {
-      room.overdraw();
+    if (CallbackQueue.isInside()) {
+      return relay(publish.get());
     }
-    CompletableFuture<T> outcome =
-        inside || admitted ? publish.get() : CompletableFuture.failedFuture(tooSlow.get());
+    return acquire(deadline)
+        ? admitted(publish.get())
+        : relay(CompletableFuture.failedFuture(tooSlow.get()));
+  }
+
+  /** Gives the user's future for a publish that does not wait for room. */
+  <T> CompletableFuture<T> relay(CompletableFuture<T> outcome) {
+    room.overdraw();
+    return admitted(outcome);
+  }
+
+  private <T> CompletableFuture<T> admitted(CompletableFuture<T> outcome) {
+    boolean inside = CallbackQueue.isInside();
     PublishScope.track(outcome);
     CompletableFuture<T> users = new CompletableFuture<>();
     // Once the bus has closed there is no thread to complete it, and no callback to run yet either.

@@ -61,6 +61,16 @@ final class Exit {
     return pending;
   }
 
+  /**
+   * For a caller that bounds what it has under way by itself, and must not be held up by one
+   * blocked channel.
+   */
+  CompletableFuture<Receipt> submitWithoutWaiting(Ready ready) {
+    Pending pending = lane.submit(ready.message(), ready.receipt(), lane.deadline(), false);
+    extensions.sending(ready.outbound(), pending.outcome);
+    return callbacks.relay(pending.outcome);
+  }
+
   CompletableFuture<Receipt> submitAsync(Ready ready) {
     Deadline deadline = lane.deadline();
     return callbacks.relay(deadline, () -> submit(ready, deadline).outcome, ready::tooSlow);

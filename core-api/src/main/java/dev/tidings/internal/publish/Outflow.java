@@ -73,7 +73,12 @@ public final class Outflow {
   public CompletableFuture<Receipt> send(Extension.Outbound message) {
     Exit exit =
         exit(new Kind(message.channel(), message.source(), message.contract(), message.text()));
-    return exit.submitAsync(exit.stamp(message));
+    return exit.submitWithoutWaiting(exit.stamp(message));
+  }
+
+  /** Whether every publish has its outcome, and every callback has returned. */
+  public boolean isIdle() {
+    return callbacks.isIdle() && unanswered().isEmpty();
   }
 
   private Exit exit(Kind kind) {
@@ -112,9 +117,7 @@ public final class Outflow {
   public List<Throwable> close(Deadline deadline) {
     Set<CompletableFuture<Receipt>> open = new LinkedHashSet<>(unanswered());
     // A callback may publish more, so it is over only when both are done.
-    while (!(callbacks.isIdle() && unanswered().isEmpty())
-        && !deadline.passed()
-        && !Thread.currentThread().isInterrupted()) {
+    while (!isIdle() && !deadline.passed() && !Thread.currentThread().isInterrupted()) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
       open.removeIf(outcome -> outcome.isDone() && !outcome.isCompletedExceptionally());
       open.addAll(unanswered());

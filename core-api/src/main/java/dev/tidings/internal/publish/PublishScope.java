@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  * is confirmed.
  */
 public final class PublishScope {
-  private static final ThreadLocal<PublishScope> CURRENT =
-      ThreadLocal.withInitial(PublishScope::new);
+  private static final ThreadLocal<@Nullable PublishScope> CURRENT = new ThreadLocal<>();
 
-  private boolean open;
+  /** A handler may run a replay, whose handlers have scopes of their own. */
+  private final @Nullable PublishScope outer = CURRENT.get();
+
   private @Nullable Tracked tracked;
 
   /** Counts rather than lists, since one handler may publish millions. */
@@ -34,20 +35,19 @@ public final class PublishScope {
 
   /** Starts gathering on this thread. */
   public static PublishScope open() {
-    PublishScope scope = CURRENT.get();
-    scope.open = true;
+    PublishScope scope = new PublishScope();
+    CURRENT.set(scope);
     return scope;
   }
 
   /** Whether this thread is running a handler. */
   public static boolean inHandler() {
-    return CURRENT.get().open;
+    return CURRENT.get() != null;
   }
 
   /** Waits for what has been gathered so far, and goes on gathering. */
   public void await() throws ExecutionException, InterruptedException {
-    CompletableFuture<@Nullable Void> gathered = close();
-    open = true;
+    CompletableFuture<@Nullable Void> gathered = take();
     if (gathered != null) {
       gathered.get();
     }
@@ -55,7 +55,7 @@ public final class PublishScope {
 
   static void track(CompletableFuture<?> outcome) {
     PublishScope scope = CURRENT.get();
-    if (scope.open) {
+    if (scope != null) {
       Tracked tracked = scope.tracked != null ? scope.tracked : new Tracked();
       scope.tracked = tracked;
       tracked.open.incrementAndGet();
@@ -68,8 +68,12 @@ public final class PublishScope {
    * none.
    */
   public @Nullable CompletableFuture<@Nullable Void> close() {
+    CURRENT.set(outer);
+    return take();
+  }
+
+  private @Nullable CompletableFuture<@Nullable Void> take() {
     Tracked gathered = tracked;
-    open = false;
     tracked = null;
     if (gathered == null) {
       return null;

@@ -7,6 +7,7 @@ import dev.tidings.internal.handler.Invoker;
 import dev.tidings.internal.handler.Plan;
 import dev.tidings.internal.handler.Router;
 import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.publish.PublishScope;
 import dev.tidings.internal.wire.Envelope;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,13 +44,17 @@ final class HandlerSink implements Sink {
     for (Target target : targets.getOrDefault(channel, List.of())) {
       Plan plan = target.router().route(message, topic -> false);
       for (Plan.Call call : plan.calls()) {
+        PublishScope scope = PublishScope.open();
         try {
           target
               .invoker()
-              .run(call, new Arrival(message, call, false, false, true), again, () -> {});
+              .run(call, new Arrival(message, call, false, false, true), again, scope::await);
+          scope.await();
           result = result == Result.UNREADABLE ? result : Result.REPLAYED;
         } catch (Throwable thrown) {
           throw stopped(message, Failure.thrown(call.handler(), thrown));
+        } finally {
+          var unused = scope.close();
         }
       }
       for (Failure failure : plan.failures()) {
