@@ -100,10 +100,20 @@ public final class CheckCommand implements Action {
       throw Refusal.wrongCall(
           arguments.get(0) + " is one file; give two, OLD and NEW, or a folder");
     }
-    return ContractsOption.whole(
-        arguments.isEmpty()
-            ? contracts.contracts()
-            : Contracts.inFolder(Path.of(arguments.get(0))));
+    if (arguments.isEmpty()) {
+      return ContractsOption.whole(contracts.contracts());
+    }
+    Path given = Path.of(arguments.get(0));
+    Contracts found = Contracts.inFolder(given);
+    Path parent = given.toAbsolutePath().normalize().getParent();
+    if (found.names().isEmpty() && Files.isDirectory(given.resolve("contracts"))) {
+      throw Refusal.wrongCall(
+          given + " holds no contract; did you mean " + given.resolve("contracts") + "?");
+    }
+    if (found.names().isEmpty() && parent != null && parent.endsWith("contracts")) {
+      throw Refusal.wrongCall(given + " is one contract's folder; check all of them, in " + parent);
+    }
+    return ContractsOption.whole(found);
   }
 
   private void print(Terminal terminal, Comparison comparison) {

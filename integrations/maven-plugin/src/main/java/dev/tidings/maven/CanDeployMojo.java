@@ -1,5 +1,7 @@
 package dev.tidings.maven;
 
+import dev.tidings.contracts.ContractException;
+import dev.tidings.manifest.Manifest;
 import dev.tidings.maven.check.Report;
 import dev.tidings.maven.project.Project;
 import dev.tidings.registry.DeployCheck;
@@ -26,7 +28,12 @@ public final class CanDeployMojo extends RegistryMojo {
     if (maven().getPackaging().equals("pom")) {
       return;
     }
-    DeployCheck check = registry().canDeploy(manifest(project), environment);
+    Manifest manifest = manifest(project);
+    if (manifest.publishes().isEmpty() && manifest.subscribes().isEmpty()) {
+      throw new ContractException(
+          "this module has no @Publisher or @Subscriber, so there is nothing to check. Run can-deploy in the module that has them, and set <skip> here");
+    }
+    DeployCheck check = registry().canDeploy(manifest, environment);
     Report report = new Report();
     add(check.problems(), report);
     conclude(report);

@@ -156,7 +156,6 @@ final class Schemas {
                 List.of(Instant.class, OffsetDateTime.class, ZonedDateTime.class, Date.class),
             "date", List.of(LocalDate.class),
             "time", List.of(OffsetTime.class),
-            "duration", List.of(Duration.class, Period.class),
             "uuid", List.of(UUID.class),
             "uri", List.of(URI.class, URL.class))
         .forEach((format, types) ->
@@ -164,6 +163,9 @@ final class Schemas {
     Map.<String, List<Class<?>>>of(
             "string",
                 List.of(
+                    // The format "duration" has no fractions or signs, and these do.
+                    Duration.class,
+                    Period.class,
                     LocalDateTime.class,
                     LocalTime.class,
                     YearMonth.class,

@@ -11,6 +11,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,9 +74,14 @@ final class Declarations {
       ClassName name, Optional<String> description, List<String> values) {
     TypeSpec.Builder type = described(TypeSpec.enumBuilder(name), description);
     Names constants = new Names();
+    // A value that is a constant's name already keeps it, whatever comes before it.
+    Map<String, String> kept = new HashMap<>();
+    values.stream()
+        .filter(value -> Names.constant(value).equals(value))
+        .forEach(value -> kept.put(value, constants.take(value)));
     for (String value : values) {
       type.addEnumConstant(
-          constants.take(Names.constant(value)),
+          kept.computeIfAbsent(value, other -> constants.take(Names.constant(other))),
           TypeSpec.anonymousClassBuilder("$S", value).build());
     }
     return type.addField(String.class, "json", Modifier.PRIVATE, Modifier.FINAL)
