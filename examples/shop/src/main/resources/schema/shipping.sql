@@ -1,0 +1,1 @@
+CREATE TABLE IF NOT EXISTS shipments (number serial PRIMARY KEY, order_id uuid NOT NULL);

@@ -1,0 +1,1 @@
+spring.main.banner-mode: off
