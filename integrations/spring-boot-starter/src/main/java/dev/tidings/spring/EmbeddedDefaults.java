@@ -29,6 +29,8 @@ final class EmbeddedDefaults implements EnvironmentPostProcessor {
         && !"embedded".equalsIgnoreCase(environment.getProperty("spring.artemis.mode"))) {
       defaults.put("spring.artemis.embedded.enabled", "false");
     }
+    // Spring moves the application's own default properties behind this source.
+    defaults.keySet().removeIf(environment::containsProperty);
     environment.getPropertySources().addLast(new MapPropertySource("tidingsDefaults", defaults));
   }
 }

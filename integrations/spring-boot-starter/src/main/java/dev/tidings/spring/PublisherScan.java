@@ -16,6 +16,8 @@ import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.Environment;
@@ -28,6 +30,11 @@ import org.springframework.util.ClassUtils;
 /** Makes a bean of each {@link Publisher} interface in the application's packages. */
 final class PublisherScan implements ImportBeanDefinitionRegistrar {
   private static final Logger LOG = LoggerFactory.getLogger(PublisherScan.class);
+
+  /** A registrar runs after all that its importer imports, so it needs an importer of its own. */
+  @Configuration(proxyBeanMethods = false)
+  @Import(PublisherScan.class)
+  static final class First {}
 
   private final ConfigurableListableBeanFactory beans;
   private final Environment environment;

@@ -23,7 +23,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
       "org.springframework.boot.micrometer.tracing.autoconfigure.MicrometerTracingAutoConfiguration"
     })
 // The publishers come first, since they decide whether there is an outbox.
-@Import({PublisherScan.class, MicrometerConfiguration.class, JdbcConfiguration.class})
+@Import({PublisherScan.First.class, MicrometerConfiguration.class, JdbcConfiguration.class})
 public final class TidingsAutoConfiguration {
   static final String BUS = "tidings";
 

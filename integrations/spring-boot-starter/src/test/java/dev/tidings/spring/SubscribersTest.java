@@ -18,6 +18,7 @@ import dev.tidings.micrometer.TidingsMetrics;
 import dev.tidings.micrometer.TidingsTracing;
 import dev.tidings.spring.forgot.Forgetful;
 import dev.tidings.spring.post.Post;
+import dev.tidings.spring.stored.Stored;
 import io.micrometer.tracing.Tracer;
 import io.micrometer.tracing.propagation.Propagator;
 import jakarta.annotation.PostConstruct;
@@ -321,6 +322,17 @@ class SubscribersTest extends Contexts {
             .doesNotHaveBean(TidingsMetrics.class)
             .doesNotHaveBean(JdbcOutbox.class)
             .doesNotHaveBean(JdbcInbox.class));
+  }
+
+  @AutoConfigurationPackage(basePackageClasses = Stored.class)
+  static class StoredPackage {}
+
+  @Test
+  void aScannedPublisherBringsTheOutboxWhichNeedsADatabase() {
+    with(StoredPackage.class)
+        .run(context -> assertThat(context)
+            .getFailure()
+            .hasMessageContainingAll("tidingsOutbox", "javax.sql.DataSource"));
   }
 
   @Subscriber(group = "once", inbox = true)

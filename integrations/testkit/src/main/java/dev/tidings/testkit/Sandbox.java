@@ -86,6 +86,12 @@ final class Sandbox {
 
   /** Takes a bus that a framework connected with the settings of {@link #start}. */
   synchronized void adopt(Tidings connected, Collection<Extension> all) {
+    // On any other broker, the bus would always look idle.
+    if (connected.health().connections().stream()
+        .noneMatch(part -> part.detail().equals(settings.get("broker.url")))) {
+      throw new IllegalStateException("The application's bus is not on the broker of @TidingsTest."
+          + " Do not set its URL in a dynamic property or a TidingsCustomizer");
+    }
     bus = connected;
     extensions.clear();
     extensions.addAll(all);

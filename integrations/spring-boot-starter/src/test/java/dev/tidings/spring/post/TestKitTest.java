@@ -18,10 +18,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.platform.testkit.engine.EngineExecutionResults;
 import org.junit.platform.testkit.engine.EngineTestKit;
-import org.junit.platform.testkit.engine.Events;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
 /** The test kit beside {@code @SpringBootTest}, on Boot's JUnit. */
@@ -91,17 +93,43 @@ class TestKitTest {
     assertThat(BUSES).hasSize(1);
   }
 
+  @TidingsTest
+  @SpringBootTest
+  static class Elsewhere {
+    @DynamicPropertySource
+    static void broker(DynamicPropertyRegistry properties) {
+      properties.add("tidings.broker.url", () -> "embedded:");
+    }
+
+    @Test
+    void wouldPassWithoutWaiting(TestBus bus) {
+      bus.send(new Sent("a", 500));
+      bus.assertNoDeadLetters();
+    }
+  }
+
+  @Test
+  void aBusOnAnotherBrokerIsRefused() {
+    assertThat(run(Elsewhere.class, false).testEvents().failed().list())
+        .singleElement()
+        .asString()
+        .contains("not on the broker of @TidingsTest");
+  }
+
   private static long succeeded(Class<?> tests, boolean parallel) {
+    EngineExecutionResults results = run(tests, parallel);
+    assertThat(results.allEvents().failed().list()).isEmpty();
+    return results.testEvents().succeeded().count();
+  }
+
+  private static EngineExecutionResults run(Class<?> tests, boolean parallel) {
     String prefix = "junit.jupiter.execution.parallel.";
-    var results = EngineTestKit.engine("junit-jupiter")
+    return EngineTestKit.engine("junit-jupiter")
         .configurationParameter(prefix + "enabled", String.valueOf(parallel))
         .configurationParameter(prefix + "mode.default", "concurrent")
         .configurationParameter(prefix + "config.strategy", "fixed")
         .configurationParameter(prefix + "config.fixed.parallelism", "4")
         .selectors(selectClass(tests))
         .execute();
-    Events failed = results.allEvents().failed();
-    assertThat(failed.list()).isEmpty();
-    return results.testEvents().succeeded().count();
   }
 }
