@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -141,17 +142,20 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   /** Gives the state of every queue. */
   public List<QueueState> queues() {
+    // A message is confirmed before its queue's own thread has counted it, so ask on that thread.
     return allQueues()
-        .map(queue -> {
-          // The running totals miss no message that is just passing from one state to another.
-          long ended = queue.getMessagesAcknowledged()
-              + queue.getMessagesKilled()
-              + queue.getMessagesExpired();
-          long added = queue.getMessagesAdded();
-          return new QueueState(
-              queue.getName().toString(), added, added - ended, queue.getConsumerCount());
-        })
+        .map(queue -> CompletableFuture.supplyAsync(() -> state(queue), queue.getExecutor()))
+        .map(CompletableFuture::join)
         .toList();
+  }
+
+  /** Uses running totals, which miss no message that is passing from one state to another. */
+  private static QueueState state(Queue queue) {
+    long ended =
+        queue.getMessagesAcknowledged() + queue.getMessagesKilled() + queue.getMessagesExpired();
+    long added = queue.getMessagesAdded();
+    return new QueueState(
+        queue.getName().toString(), added, added - ended, queue.getConsumerCount());
   }
 
   /** Deletes every message that is not being handled, dead letters and history included. */

@@ -83,6 +83,15 @@ class TestBusTest {
     bus.assertNoDeadLetters();
   }
 
+  @Test
+  void neverLooksIdleBetweenTwoAttempts(TestBus bus) {
+    for (int round = 1; round <= 60; round++) {
+      bus.send(new Sent("a", 40_000));
+      bus.awaitIdle();
+      assertThat(billing.counts().deadLettered()).isEqualTo(round);
+    }
+  }
+
   @Subscriber(group = "sorter", ordered = true)
   record Sorter(List<String> seen) {
     @Subscribe
