@@ -103,6 +103,24 @@ class NetworkTest {
     inbox.await("through the first");
   }
 
+  /** A load balancer does this for a dead broker. */
+  @OnBothBrokers
+  void hostThatHangsUpIsPassedOverWithoutWaitingForATimeout(Stage stage) {
+    FaultProxy balancer = stage.proxy();
+    balancer.freezeAll();
+    String patient = stage.kind() == BrokerKind.RABBITMQ ? "" : "?connectionTTL=3600000";
+    String url = stage.broker().urlThrough(balancer.port(), stage.broker().port()) + patient;
+    var connecting = CompletableFuture.supplyAsync(
+        stage.builder("broker.url=" + url)::connect, task -> new Thread(task).start());
+    patiently().until(() -> balancer.accepted() > 0);
+    // Long enough for the client to be waiting for an answer.
+    patiently().during(Duration.ofMillis(300)).until(() -> !connecting.isDone());
+
+    balancer.cut();
+
+    assertThat(stage.closeLater(connecting.join()).health().up()).isTrue();
+  }
+
   @OnBothBrokers
   void failedPublishSaysWhetherItMayHaveBeenStored(Stage stage) {
     Inbox inbox = new Inbox();

@@ -25,7 +25,6 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 class SecurityTest {
@@ -81,11 +80,8 @@ class SecurityTest {
     Certificates certificates = Certificates.get();
 
     assertWorks(stage, mutual(stage, certificates.clientKeyStore()));
-    // Side by side, since the Artemis client takes ten seconds to notice each.
-    var stranger = CompletableFuture.runAsync(
-        () -> assertRefused(mutual(stage, certificates.strangerKeyStore()), "TLS failed"));
+    assertRefused(mutual(stage, certificates.strangerKeyStore()), "TLS failed");
     assertRefused(secure(stage, Listener.MUTUAL_TLS, certificates.trustStore()), "TLS failed");
-    stranger.join();
   }
 
   @OnBothBrokers
