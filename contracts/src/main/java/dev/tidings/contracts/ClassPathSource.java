@@ -2,12 +2,16 @@ package dev.tidings.contracts;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.module.ModuleReader;
+import java.lang.module.ResolvedModule;
 import java.net.JarURLConnection;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,7 +36,7 @@ final class ClassPathSource implements Source {
     try {
       String text = null;
       URL first = null;
-      for (URL copy : Collections.list(loader.getResources(ROOT + path))) {
+      for (URL copy : copies(ROOT + path)) {
         String other;
         try (InputStream in = connect(copy).getInputStream()) {
           other = decode(path, in.readAllBytes());
@@ -49,6 +53,23 @@ final class ClassPathSource implements Source {
     } catch (IOException e) {
       throw new ContractException(label(path) + ": cannot be read: " + e);
     }
+  }
+
+  private List<URL> copies(String name) throws IOException {
+    List<URL> copies = Collections.list(loader.getResources(name));
+    // A named module hides a contract's folder from its loader, taking it for a package.
+    ModuleLayer layer = ModuleLayer.boot();
+    for (ResolvedModule module : layer.configuration().modules()) {
+      if (loader.equals(layer.findLoader(module.name()))) {
+        try (ModuleReader reader = module.reference().open()) {
+          Optional<URI> copy = reader.find(name);
+          if (copy.isPresent()) {
+            copies.add(copy.get().toURL());
+          }
+        }
+      }
+    }
+    return copies;
   }
 
   private static boolean isSame(String text, String other) {
