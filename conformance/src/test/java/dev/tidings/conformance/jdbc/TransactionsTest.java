@@ -89,9 +89,18 @@ class TransactionsTest {
       steps.take(new Step("a", 1));
       status.setRollbackOnly();
     });
+    template.executeWithoutResult(status -> steps.take(new Step("a", 2)));
     template.executeWithoutResult(status -> {
-      steps.take(new Step("a", 2));
       TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+        @Override
+        public void afterCommit() {
+          refused.run();
+          TransactionTemplate anew = new TransactionTemplate(manager);
+          anew.setPropagationBehavior(TransactionTemplate.PROPAGATION_REQUIRES_NEW);
+          anew.executeWithoutResult(inner -> steps.take(new Step("a", 3)));
+          refused.run();
+        }
+
         @Override
         public void afterCompletion(int outcome) {
           ended.complete(null);
@@ -100,7 +109,7 @@ class TransactionsTest {
     });
 
     refusedAfterwards.join();
-    watcher.await(new Step("a", 2));
+    watcher.await(new Step("a", 2), new Step("a", 3));
     assertThatThrownBy(() -> underSpring(elsewhere)).hasMessageContaining("does not govern");
   }
 

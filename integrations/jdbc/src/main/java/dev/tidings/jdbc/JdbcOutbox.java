@@ -43,7 +43,7 @@ public final class JdbcOutbox implements Extension.Outbox {
     } catch (SQLException | IllegalStateException e) {
       throw new TidingsException("The outbox cannot store a message: " + e.getMessage(), e);
     }
-    transactions.afterCommit(running::wake);
+    transactions.afterCommit(running.waker);
   }
 
   @Override

@@ -36,6 +36,7 @@ final class Relay {
   private static final int MANY_FAILURES = 100;
 
   final OutboxTable table;
+  final Runnable waker = this::wake;
 
   private final DataSource dataSource;
   private final Extension.Bus bus;

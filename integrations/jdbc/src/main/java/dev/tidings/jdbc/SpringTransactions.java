@@ -29,6 +29,7 @@ public final class SpringTransactions implements Transactions {
   private SpringTransactions(DataSource dataSource, PlatformTransactionManager manager) {
     this.dataSource = dataSource;
     this.manager = manager;
+    CommitWatch.install(manager);
   }
 
   /** Gives the transactions of a JDBC or JPA manager that governs this data source. */
@@ -68,8 +69,7 @@ public final class SpringTransactions implements Transactions {
   }
 
   private boolean inTransaction() {
-    // A listener that runs after the commit still sees the transaction, but no synchronization.
-    if (!TransactionSynchronizationManager.isSynchronizationActive()) {
+    if (CommitWatch.isOver()) {
       return false;
     }
     try {
@@ -92,12 +92,15 @@ public final class SpringTransactions implements Transactions {
 
   @Override
   public void afterCommit(Runnable action) {
-    TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-      @Override
-      public void afterCommit() {
-        action.run();
-      }
-    });
+    TransactionSynchronizationManager.registerSynchronization(new AfterCommit(action));
+  }
+
+  /** Spring keeps equal ones once, so a transaction's list does not grow with each publish. */
+  private record AfterCommit(Runnable action) implements TransactionSynchronization {
+    @Override
+    public void afterCommit() {
+      action.run();
+    }
   }
 
   @Override

@@ -32,7 +32,10 @@ public interface Transactions {
    */
   Connection connection();
 
-  /** Runs a quick action once this thread's transaction has committed, and otherwise never. */
+  /**
+   * Runs a quick action once this thread's transaction has committed, and otherwise never. One that
+   * is given several times may run only once.
+   */
   void afterCommit(Runnable action);
 
   /** Gives the database, for the relay and the clean-up, which use connections of their own. */
