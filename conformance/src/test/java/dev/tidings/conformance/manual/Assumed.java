@@ -3,7 +3,12 @@ package dev.tidings.conformance.manual;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.manifest.Manifest;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.tracing.Tracer;
+import io.micrometer.tracing.propagation.Propagator;
+import java.sql.Connection;
 import java.time.Instant;
+import javax.sql.DataSource;
 import org.slf4j.Logger;
 import tools.jackson.databind.JsonNode;
 
@@ -31,6 +36,15 @@ abstract class Assumed {
   Instant outageStart;
   Instant lastMonth;
   Logger log;
+  OrderPlaced order;
+  DataSource dataSource;
+  MeterRegistry meterRegistry;
+  Tracer tracer;
+  Propagator propagator;
 
-  abstract void print(String reason, byte[] body);
+  static void insertOrder(Connection connection, OrderPlaced order) {}
+
+  static void insertBill(Connection connection, OrderPlaced order) {}
+
+  static void print(String reason, byte[] body) {}
 }

@@ -14,6 +14,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import javax.tools.JavaCompiler;
@@ -27,9 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the README and the pages under docs to the code, and to each other. */
 class ManualTest {
-  /** Their blocks need modules that this one does not depend on. */
-  private static final Set<String> NOT_COMPILED =
-      Set.of("spring-boot.md", "testing.md", "outbox-inbox.md", "observability.md");
+  /** Their blocks need Spring Boot or the test kit, which this module lacks. */
+  private static final Set<String> NOT_COMPILED = Set.of("spring-boot.md", "testing.md");
 
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
   // Shared, so that each jar is opened once.
@@ -60,6 +60,21 @@ class ManualTest {
         .hasMessageContaining("incompatible types");
     assertThatThrownBy(() -> compile("@Subscribe(when = 1) void on(Order o) { ... }", classes))
         .hasMessageContaining("method when()");
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.tidings.conformance.manual.Page#all")
+  void linksResolve(Page page) throws IOException {
+    List<String> broken = new ArrayList<>();
+    for (String link : page.links()) {
+      String[] parts = link.split("#", 2);
+      Path target = parts[0].isEmpty() ? page.file() : page.file().resolveSibling(parts[0]);
+      if (!Files.exists(target)
+          || (parts.length == 2 && !Page.of(target).anchors().contains(parts[1]))) {
+        broken.add(link);
+      }
+    }
+    assertThat(broken).as("the broken links of %s", page).isEmpty();
   }
 
   @OnBothBrokers

@@ -21,9 +21,12 @@ final class Snippet extends SimpleJavaFileObject {
       "dev.tidings",
       "dev.tidings.contracts",
       "dev.tidings.contracts.compatibility",
+      "dev.tidings.jdbc",
+      "dev.tidings.micrometer",
       "dev.tidings.registry",
       "java.math",
       "java.nio.file",
+      "java.sql",
       "java.time",
       "java.util",
       "java.util.concurrent");
