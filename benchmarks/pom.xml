@@ -10,6 +10,10 @@
   <artifactId>tidings-benchmarks</artifactId>
   <description>Measures Tidings beside its peers.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidings</groupId>

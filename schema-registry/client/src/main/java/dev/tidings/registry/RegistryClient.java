@@ -2,6 +2,7 @@ package dev.tidings.registry;
 
 import static dev.tidings.registry.Transport.query;
 
+import dev.tidings.contracts.ContractException;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.manifest.Manifest;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Json;
+import dev.tidings.manifest.Manifest;
 import java.lang.reflect.RecordComponent;
 import java.time.LocalDate;
 import java.util.List;
