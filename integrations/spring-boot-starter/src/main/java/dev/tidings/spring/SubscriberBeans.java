@@ -52,6 +52,12 @@ final class SubscriberBeans {
             + " so its group could not be declared before anything published; let its @Bean method"
             + " return " + type.getSimpleName());
       }
+      Subscriber subscriber = type.getAnnotation(Subscriber.class);
+      if (subscriber != null && subscriber.inbox()) {
+        annotatedMethods(type).stream()
+            .filter(method -> AnnotatedElementUtils.hasAnnotation(method, Subscribe.class))
+            .forEach(method -> InboxTransactions.check(method, type, mistakes.at(method)));
+      }
       if (AopUtils.isJdkDynamicProxy(bean)) {
         mistakes.add("The bean " + name + " is a proxy of its interfaces alone, which hides the"
             + " handlers of " + type.getSimpleName() + "; proxy its class instead");

@@ -39,6 +39,8 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
@@ -333,6 +335,32 @@ class SubscribersTest extends Contexts {
         .run(context -> assertThat(context)
             .getFailure()
             .hasMessageContainingAll("tidingsOutbox", "javax.sql.DataSource"));
+  }
+
+  @Subscriber(group = "apart", inbox = true)
+  @Transactional(isolation = Isolation.SERIALIZABLE)
+  static class Apart {
+    @Subscribe(topic = "news")
+    @Transactional(propagation = Propagation.REQUIRES_NEW)
+    void first(String text) {}
+
+    @Subscribe(topic = "news")
+    void second(String text) {}
+
+    @Subscribe(topic = "news")
+    @Transactional
+    void fine(String text) {}
+  }
+
+  @Test
+  void anInboxHandlerCannotHaveATransactionOfItsOwn() {
+    with(Transactions.class, Apart.class)
+        .withBean(Extension.Inbox.class, () -> new Extension.Inbox() {})
+        .run(context -> assertThat(analysis(context))
+            .contains(
+                "Apart.first(String): @Transactional with REQUIRES_NEW",
+                "Apart.second(String): the isolation")
+            .doesNotContain("fine"));
   }
 
   @Subscriber(group = "once", inbox = true)

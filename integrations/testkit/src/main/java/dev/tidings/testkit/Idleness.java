@@ -63,7 +63,7 @@ final class Idleness {
           .forEach(extension ->
               work.add(extension.getClass().getSimpleName() + " has messages left to publish"));
       if (!sandbox.recorder.isIdle()) {
-        work.add("a publish is unconfirmed");
+        work.add("a publish is unconfirmed, or its callback is running");
       }
     }
     if (work.isEmpty() && added(queues()) != added(before)) {

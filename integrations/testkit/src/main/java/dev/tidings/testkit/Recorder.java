@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ final class Recorder implements Extension {
   private final Collection<Outbound> published = new ConcurrentLinkedQueue<>();
   private final Collection<HandlerCall> running = new ConcurrentLinkedQueue<>();
   private final Set<Site> parked = new CopyOnWriteArraySet<>();
-  private final AtomicInteger unconfirmed = new AtomicInteger();
+  private volatile boolean discarding;
   private volatile @Nullable Bus bus;
 
   @Override
@@ -35,7 +34,6 @@ final class Recorder implements Extension {
 
   @Override
   public void sending(Outbound message, CompletionStage<Receipt> outcome) {
-    unconfirmed.incrementAndGet();
     if (byTest.get() == null) {
       published.add(message);
     }
@@ -43,12 +41,14 @@ final class Recorder implements Extension {
       if (error != null) {
         published.remove(message);
       }
-      unconfirmed.decrementAndGet();
     });
   }
 
   @Override
   public void handle(HandlerCall call, Invocation handler) throws Throwable {
+    if (discarding) {
+      return;
+    }
     running.add(call);
     try {
       handler.proceed();
@@ -71,7 +71,7 @@ final class Recorder implements Extension {
 
   @Override
   public boolean isIdle() {
-    return unconfirmed.get() == 0;
+    return requireNonNull(bus).isIdle();
   }
 
   /** Runs a publish of the test's own, which is left out of the record. */
@@ -100,7 +100,13 @@ final class Recorder implements Extension {
     return List.copyOf(parked);
   }
 
+  /** Has messages settled unhandled until {@link #clear}, which ends any loop. */
+  void discard() {
+    discarding = true;
+  }
+
   void clear() {
+    discarding = false;
     published.clear();
     parked.clear();
   }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A bus with an in-memory broker in place of each one that its settings name, and no registry. */
@@ -62,6 +63,8 @@ final class Sandbox {
   synchronized Map<String, String> start(Set<String> moreBrokers) {
     settings.putIfAbsent("declare", "true");
     settings.putIfAbsent("registry.url", "");
+    // Buses with one name and one database would relay each other's outbox rows.
+    settings.putIfAbsent("service", "test-" + UUID.randomUUID());
     Set<String> names = new TreeSet<>(moreBrokers);
     names.add(Settings.MAIN_BROKER);
     names.addAll(read().brokers().keySet());

@@ -32,6 +32,9 @@ public final class TestBus {
   private final Semaphore turn = new Semaphore(1, true);
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
 
+  /** Whether the last wait ended with the bus still busy. */
+  private volatile boolean overran;
+
   TestBus(Sandbox sandbox) {
     this.sandbox = sandbox;
   }
@@ -113,7 +116,9 @@ public final class TestBus {
 
   /** Like {@link #awaitIdle()}, with another limit. */
   public void awaitIdle(Duration timeout) {
+    overran = true;
     new Idleness(sandbox).await(timeout);
+    overran = false;
   }
 
   /** Gives what the code under test has published, in the order in which it was sent. */
@@ -233,8 +238,13 @@ public final class TestBus {
 
   void endTurn() {
     try {
-      awaitIdle();
+      if (!overran) {
+        awaitIdle();
+      }
     } finally {
+      if (overran) {
+        sandbox.recorder.discard();
+      }
       subscriptions.forEach(Subscription::close);
       subscriptions.clear();
       turn.release();

@@ -146,6 +146,28 @@ class TestBusTest {
   }
 
   @Test
+  void waitsForWhatACallbackPublishes(TestBus bus) {
+    var news = bus.tidings().topic("news", String.class);
+    CompletableFuture<String> freed = new CompletableFuture<>();
+    Thread test = Thread.currentThread();
+    // A callback that is attached too late runs here, and shows nothing.
+    while (news.publishAsync("first")
+        .thenRun(() -> {
+          if (!Thread.currentThread().equals(test)) {
+            news.publish(freed.join());
+          }
+        })
+        .isDone()) {
+      bus.awaitIdle();
+    }
+
+    assertThatThrownBy(() -> bus.awaitIdle(Duration.ofMillis(200)))
+        .hasMessageContaining("callback");
+    freed.complete("second");
+    assertThat(bus.published(String.class)).endsWith("second");
+  }
+
+  @Test
   void carriesLargeMessages(TestBus bus) {
     String id = "x".repeat(500_000);
     bus.send(new Sent(id, 100));

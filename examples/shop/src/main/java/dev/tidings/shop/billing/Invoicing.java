@@ -17,7 +17,8 @@ record Invoicing(JdbcClient database, InvoiceEvents events) {
   private static final Map<String, BigDecimal> PRICES =
       Map.of("tea", new BigDecimal("4.50"), "coffee", new BigDecimal("7.25"));
 
-  @Subscribe
+  // The inbox remembers by this name, so the class and the method are free to be renamed.
+  @Subscribe(name = "invoice")
   void on(OrderPlaced order) {
     BigDecimal price = PRICES.get(order.product());
     if (price == null) {

@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
 record Dispatching(JdbcClient database) {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatching.class);
 
-  @Subscribe
+  @Subscribe(name = "ship")
   void on(InvoiceIssued invoice) {
     database
         .sql("INSERT INTO shipments (order_id) VALUES (?)")

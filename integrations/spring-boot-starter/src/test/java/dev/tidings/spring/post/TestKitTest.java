@@ -1,6 +1,7 @@
 package dev.tidings.spring.post;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 import static org.mockito.Mockito.when;
 
@@ -12,12 +13,16 @@ import dev.tidings.spring.post.Post.Sent;
 import dev.tidings.spring.post.Post.Tariff;
 import dev.tidings.testkit.TestBus;
 import dev.tidings.testkit.TidingsTest;
+import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.platform.testkit.engine.EngineExecutionResults;
 import org.junit.platform.testkit.engine.EngineTestKit;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -63,6 +68,20 @@ class TestKitTest {
 
   static class Second extends First {}
 
+  @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+  static class Looping extends First {
+    @Test
+    @Order(1)
+    void leavesALoopRunning(TestBus bus) {
+      var echo = application.topic("echo", String.class);
+      echo.subscribe("echo", echo::publish);
+      echo.publish("again");
+
+      assertThatThrownBy(() -> bus.awaitIdle(Duration.ofMillis(50)))
+          .hasMessageContaining("still busy");
+    }
+  }
+
   @TidingsTest(settings = "retry.delays=none")
   @SpringBootTest
   static class Mocked {
@@ -90,6 +109,7 @@ class TestKitTest {
     // Spring pauses the first context while this one is in use, and then restarts it.
     assertThat(succeeded(Mocked.class, false)).isEqualTo(1);
     assertThat(succeeded(Second.class, false)).isEqualTo(4);
+    assertThat(succeeded(Looping.class, false)).isEqualTo(5);
     assertThat(BUSES).hasSize(1);
   }
 
