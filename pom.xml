@@ -39,6 +39,7 @@
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
     <!-- The folder of outside test data. Tests that need it are left out while this is empty. -->
     <testdata.dir></testdata.dir>
+    <skipTests>false</skipTests>
   </properties>
 
   <dependencyManagement>

@@ -10,6 +10,10 @@
   <artifactId>tidings-conformance</artifactId>
   <description>Real brokers to test on, and the one suite that every adapter passes.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidings</groupId>

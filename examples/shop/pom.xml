@@ -132,6 +132,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <skipITs>${skipTests}</skipITs>
         </configuration>
         <executions>
           <execution>

@@ -134,6 +134,24 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- The conformance module starts PostgreSQL for tests, and depending on it would be a cycle. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>postgres</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../../conformance/src/main/java/dev/tidings/conformance/database</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

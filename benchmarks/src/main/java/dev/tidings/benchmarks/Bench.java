@@ -2,6 +2,7 @@ package dev.tidings.benchmarks;
 
 import dev.tidings.benchmarks.harness.Result;
 import dev.tidings.benchmarks.harness.Row;
+import dev.tidings.benchmarks.outbox.Relaying;
 import dev.tidings.benchmarks.throughput.Throughput;
 import dev.tidings.conformance.rig.BrokerKind;
 import dev.tidings.conformance.rig.Options;
@@ -49,7 +50,7 @@ public final class Bench implements Callable<Integer> {
   }
 
   private static List<Row> rows(BrokerKind broker) {
-    return List.of(Throughput.besideRawClient(broker));
+    return List.of(Throughput.besideRawClient(broker), Relaying.besideRowAtATime());
   }
 
   @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tidings.conformance.database.Postgres;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.manifest.Manifest;
 import dev.tidings.registry.AuditEntry;

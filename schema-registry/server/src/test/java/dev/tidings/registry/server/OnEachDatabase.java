@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tidings.conformance.database.Postgres;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.registry.AuditEntry;
 import dev.tidings.registry.Problem;

@@ -3,6 +3,7 @@ package dev.tidings.registry.server;
 import static dev.tidings.registry.server.Service.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidings.conformance.database.Postgres;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.manifest.Manifest;
 import dev.tidings.registry.Deprecation;
