@@ -145,10 +145,13 @@ class BrokerOutageTest {
     broker.block();
     try {
       // Once the window is full, each call waits until something in it has timed out.
+      long firstTimeout = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
       while (futures.stream().noneMatch(CompletableFuture::isCompletedExceptionally)) {
-        assertThat(futures)
+        // A timeout frees the window a moment before its future shows it.
+        int windows = System.nanoTime() - firstTimeout < 0 ? 1 : 2;
+        assertThat(futures.size())
             .as("messages taken without holding the caller back")
-            .hasSizeLessThan(150);
+            .isLessThan(150 * windows);
         futures.add(topic.publishAsync(large));
       }
       assertThatThrownBy(() -> topic.publish(large))
