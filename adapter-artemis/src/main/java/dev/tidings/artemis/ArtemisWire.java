@@ -54,6 +54,10 @@ final class ArtemisWire implements AutoCloseable {
     try {
       factory = locator.createSessionFactory(connector, 0);
       connection = awaitAnswer((ClientSessionFactoryInternal) factory, locator.getCallTimeout());
+    } catch (ActiveMQNotConnectedException e) {
+      locator.close();
+      // The client's own text differs with each attempt, and so would be logged each time.
+      throw BrokerException.unreachable("no broker answered", e);
     } catch (Exception e) {
       locator.close();
       throw Errors.of(e);
@@ -75,13 +79,14 @@ final class ArtemisWire implements AutoCloseable {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
     while (connection != null
         && !connection.isDestroyed()
+        && connection.getTransportConnection().isOpen()
         && !Thread.currentThread().isInterrupted()
         && System.nanoTime() - deadline < 0) {
       if (factory.waitForTopology(50, TimeUnit.MILLISECONDS)) {
         return connection;
       }
     }
-    throw new ActiveMQNotConnectedException("the host took the connection, and no broker answered");
+    throw new ActiveMQNotConnectedException();
   }
 
   /** Opens a session whose acknowledgements in order gather until they are flushed. */
