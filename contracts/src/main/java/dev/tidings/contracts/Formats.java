@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.format.Format;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -74,6 +75,10 @@ public final class Formats {
     // It takes "//" for an IRI, and refuses capitals in an international host name.
     checks.computeIfPresent(
         "iri", (key, check) -> check.and(text -> SCHEME.matcher(text).lookingAt()));
+    // On newer JDKs it also takes "a: ", and a verdict must not depend on the JDK.
+    for (String name : List.of("iri", "iri-reference")) {
+      checks.computeIfPresent(name, (key, check) -> check.and(text -> text.indexOf(' ') < 0));
+    }
     checks.merge("idn-hostname", requireNonNull(checks.get("hostname")), Predicate::or);
     // Each of these is the ASCII part of a wider format, so moving to that one refuses nothing.
     Map.of("email", "idn-email", "uri", "iri", "uri-reference", "iri-reference")
