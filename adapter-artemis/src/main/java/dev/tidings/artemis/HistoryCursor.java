@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.client.ClientConsumer;
@@ -24,6 +26,7 @@ final class HistoryCursor implements Cursor {
   private static final String END = "tidings_end";
   private static final int PAGE_BYTES = 4 << 20;
   private static final byte LOWEST_PRIORITY = 0;
+  private static final int SORTING_BYTES = 16 << 20;
   private static final int REMEMBERED = 50_000;
   private static final long QUIET_MILLIS = 5000;
 
@@ -34,10 +37,12 @@ final class HistoryCursor implements Cursor {
   private final Set<Long> recent = new LinkedHashSet<>();
   private long forgottenUpTo = Long.MIN_VALUE;
 
-  /** Messages of this priority and above now come from after the end. */
-  private int passedPriority = Integer.MAX_VALUE;
+  /** What has been read and not handed out, by the broker's ids. */
+  private final TreeMap<Long, Received> sorting = new TreeMap<>();
 
-  private boolean ended;
+  private long sortingBytes;
+  private long endId = Long.MAX_VALUE;
+  private int lastMarks;
 
   HistoryCursor(ClientSession session, String queue, Instant from) throws BrokerException {
     this.session = session;
@@ -72,25 +77,49 @@ final class HistoryCursor implements Cursor {
   @Override
   public List<Received> next(int most) throws BrokerException {
     List<Received> page = new ArrayList<>();
-    Errors.run(() -> {
-      for (long bytes = 0; !ended && page.size() < most && bytes < PAGE_BYTES; ) {
-        ClientMessage message = browser.receive(QUIET_MILLIS);
-        if (message == null) {
-          // Either the connection has gone, which this shows, or the marks have been trimmed.
-          writeMarks();
-        } else if (message.containsProperty(END)) {
-          if (mark.equals(String.valueOf(message.getObjectProperty(END)))) {
-            passedPriority = message.getPriority();
-            ended = passedPriority == LOWEST_PRIORITY;
-          }
-        } else if (message.getPriority() < passedPriority && isNew(message.getMessageID())) {
-          Received received = Messages.received(message);
-          page.add(received);
-          bytes += received.message().body().length;
-        }
+    for (long bytes = 0; page.size() < most && bytes < PAGE_BYTES; ) {
+      Errors.run(this::fill);
+      Map.Entry<Long, Received> oldest = sorting.pollFirstEntry();
+      if (oldest == null) {
+        break;
       }
-    });
+      page.add(oldest.getValue());
+      bytes += weight(oldest.getValue());
+      sortingBytes -= weight(oldest.getValue());
+    }
     return page;
+  }
+
+  /**
+   * While the broker loads a page, its browser passes over those messages, and shows them a little
+   * later.
+   */
+  private void fill() throws ActiveMQException {
+    while (lastMarks < 2 && sortingBytes < SORTING_BYTES) {
+      ClientMessage message = browser.receive(QUIET_MILLIS);
+      if (message == null) {
+        // Either the connection has gone, which this shows, or the marks have been trimmed.
+        writeMarks();
+      } else if (message.containsProperty(END)) {
+        if (mark.equals(String.valueOf(message.getObjectProperty(END)))) {
+          endId = Math.min(endId, message.getMessageID());
+          // A second round gives what was passed over just before the end its time.
+          if (message.getPriority() == LOWEST_PRIORITY && ++lastMarks == 1) {
+            writeMarks();
+          }
+        }
+      } else if (message.getMessageID() < endId && isNew(message.getMessageID())) {
+        Received read = Messages.received(message);
+        // Without the client's own message, which would double what is held.
+        Received kept = new Received(read.message(), read.brokerId(), 1, message.getMessageID());
+        sorting.put(message.getMessageID(), kept);
+        sortingBytes += weight(kept);
+      }
+    }
+  }
+
+  private static long weight(Received message) {
+    return message.message().body().length + 1024L;
   }
 
   /**

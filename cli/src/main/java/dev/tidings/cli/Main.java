@@ -97,6 +97,11 @@ public final class Main {
 
   /** Runs a command on the standard streams, and exits. */
   public static void main(String[] args) {
+    if (Runtime.version().feature() >= 24) {
+      // These JDKs print warnings when Netty uses either.
+      System.setProperty("io.netty.noUnsafe", "true");
+      System.setProperty("io.netty.transport.noNative", "true");
+    }
     // System.out would encode by the locale, and hide a closed pipe.
     Terminal terminal = new Terminal(
         System.in,

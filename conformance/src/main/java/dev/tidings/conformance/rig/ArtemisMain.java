@@ -21,7 +21,6 @@ import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.spi.core.security.ActiveMQJAASSecurityManager;
 import org.apache.activemq.artemis.spi.core.security.jaas.InVMLoginModule;
-import org.slf4j.LoggerFactory;
 
 /**
  * The Artemis process. Its arguments are a role and the acceptors' URLs. It obeys the lines on its
@@ -61,7 +60,8 @@ final class ArtemisMain implements ActiveMQServerAddressPlugin {
       }
       new ArtemisMain(new ActiveMQServerImpl(configuration, users())).run(role);
     } catch (Exception e) {
-      LoggerFactory.getLogger(ArtemisMain.class).error("The broker failed", e);
+      // Not through the log, which has no provider on some class paths.
+      e.printStackTrace(System.err);
     }
     // The broker's own threads would keep the process alive.
     Runtime.getRuntime().halt(1);
