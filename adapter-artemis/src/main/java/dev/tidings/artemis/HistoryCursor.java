@@ -27,6 +27,7 @@ final class HistoryCursor implements Cursor {
   private static final int PAGE_BYTES = 4 << 20;
   private static final byte LOWEST_PRIORITY = 0;
   private static final int SORTING_BYTES = 16 << 20;
+  private static final long LINGER_MILLIS = 100;
   private static final int REMEMBERED = 50_000;
   private static final long QUIET_MILLIS = 5000;
 
@@ -42,7 +43,8 @@ final class HistoryCursor implements Cursor {
 
   private long sortingBytes;
   private long endId = Long.MAX_VALUE;
-  private int lastMarks;
+  private boolean pastLastMark;
+  private boolean ended;
 
   HistoryCursor(ClientSession session, String queue, Instant from) throws BrokerException {
     this.session = session;
@@ -95,18 +97,18 @@ final class HistoryCursor implements Cursor {
    * later.
    */
   private void fill() throws ActiveMQException {
-    while (lastMarks < 2 && sortingBytes < SORTING_BYTES) {
-      ClientMessage message = browser.receive(QUIET_MILLIS);
-      if (message == null) {
+    while (!ended && sortingBytes < SORTING_BYTES) {
+      // After the last mark, what was passed over just before it gets a moment more.
+      ClientMessage message = browser.receive(pastLastMark ? LINGER_MILLIS : QUIET_MILLIS);
+      if (pastLastMark && (message == null || message.getMessageID() > endId)) {
+        ended = true;
+      } else if (message == null) {
         // Either the connection has gone, which this shows, or the marks have been trimmed.
         writeMarks();
       } else if (message.containsProperty(END)) {
         if (mark.equals(String.valueOf(message.getObjectProperty(END)))) {
           endId = Math.min(endId, message.getMessageID());
-          // A second round gives what was passed over just before the end its time.
-          if (message.getPriority() == LOWEST_PRIORITY && ++lastMarks == 1) {
-            writeMarks();
-          }
+          pastLastMark |= message.getPriority() == LOWEST_PRIORITY;
         }
       } else if (message.getMessageID() < endId && isNew(message.getMessageID())) {
         Received read = Messages.received(message);

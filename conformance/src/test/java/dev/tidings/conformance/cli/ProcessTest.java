@@ -22,7 +22,12 @@ class ProcessTest {
   Path folder;
 
   static ChildJvm tidings(String... args) {
+    // Newer JDKs print a warning of their own when the broker's queues use Unsafe.
     return ChildJvm.of(Main.class)
+        .options(
+            Runtime.version().feature() >= 24
+                ? new String[] {"--sun-misc-unsafe-memory-access=allow"}
+                : new String[0])
         .options("-XX:TieredStopAtLevel=1")
         .env("LC_ALL", "C")
         .args(args);
