@@ -98,8 +98,7 @@ public final class Main {
   /** Runs a command on the standard streams, and exits. */
   public static void main(String[] args) {
     if (Runtime.version().feature() >= 24) {
-      // These JDKs print warnings when Netty uses either.
-      System.setProperty("io.netty.noUnsafe", "true");
+      // These JDKs print a warning when Netty loads its native library.
       System.setProperty("io.netty.transport.noNative", "true");
     }
     // System.out would encode by the locale, and hide a closed pipe.

@@ -31,6 +31,8 @@ final class ArtemisBroker extends TestBroker {
             "-Xmx" + options.heapMegabytes() + "m",
             "-XX:+UseParallelGC",
             "-XX:+ExitOnOutOfMemoryError",
+            // Netty 4.2 gives up Unsafe on JDK 25, and Artemis then cannot load its journal.
+            "-Dio.netty.noUnsafe=false",
             "-Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=info",
             "-Dorg.slf4j.simpleLogger.log.org.apache.activemq=info",
