@@ -1,5 +1,7 @@
 package dev.tidings.benchmarks.throughput;
 
+import dev.tidings.benchmarks.work.Order;
+import dev.tidings.benchmarks.work.RawCodec;
 import dev.tidings.conformance.rig.TestBroker;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.CompletionListener;

@@ -4,6 +4,8 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import dev.tidings.benchmarks.work.Order;
+import dev.tidings.benchmarks.work.RawCodec;
 import dev.tidings.conformance.rig.TestBroker;
 import java.io.IOException;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.tidings.benchmarks.throughput;
 
+import dev.tidings.benchmarks.work.Order;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -2,6 +2,7 @@ package dev.tidings.benchmarks.throughput;
 
 import dev.tidings.benchmarks.harness.Contender;
 import dev.tidings.benchmarks.harness.Row;
+import dev.tidings.benchmarks.work.Order;
 import dev.tidings.conformance.rig.BrokerKind;
 
 /**

@@ -5,6 +5,7 @@ import dev.tidings.Receipt;
 import dev.tidings.Subscribe;
 import dev.tidings.Subscriber;
 import dev.tidings.Tidings;
+import dev.tidings.benchmarks.work.Order;
 import dev.tidings.conformance.rig.TestBroker;
 import java.util.concurrent.CompletableFuture;
 

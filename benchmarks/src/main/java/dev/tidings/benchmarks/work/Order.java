@@ -1,4 +1,4 @@
-package dev.tidings.benchmarks.throughput;
+package dev.tidings.benchmarks.work;
 
 import dev.tidings.Contract;
 import java.math.BigDecimal;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The event that every contender sends: about 1 KB of JSON. */
 @Contract(name = Order.CONTRACT, version = "1.0")
-record Order(
+public record Order(
     long seq,
     long sentNanos,
     String orderId,
@@ -20,20 +20,20 @@ record Order(
     @Nullable String note,
     Customer customer,
     List<Item> items) {
-  static final String CONTRACT = "bench.order";
+  public static final String CONTRACT = "bench.order";
 
-  enum Status {
+  public enum Status {
     NEW,
     PAID,
     SHIPPED,
     CANCELLED
   }
 
-  record Address(String street, String city, String postcode, String country) {}
+  public record Address(String street, String city, String postcode, String country) {}
 
-  record Customer(String id, String name, String email, Address address) {}
+  public record Customer(String id, String name, String email, Address address) {}
 
-  record Item(String sku, String description, int quantity, BigDecimal unitPrice) {}
+  public record Item(String sku, String description, int quantity, BigDecimal unitPrice) {}
 
   private static final Instant PLACED = Instant.parse("2030-01-31T09:30:00.123Z");
   private static final BigDecimal TOTAL = new BigDecimal("299.85");
@@ -50,7 +50,8 @@ record Order(
           new BigDecimal("19.99")))
       .toList();
 
-  static Order number(int seq) {
+  /** Gives the order with this number, stamped with the present. */
+  public static Order number(int seq) {
     return new Order(
         seq,
         System.nanoTime(),

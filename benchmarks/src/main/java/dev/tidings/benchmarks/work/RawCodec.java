@@ -1,4 +1,4 @@
-package dev.tidings.benchmarks.throughput;
+package dev.tidings.benchmarks.work;
 
 import com.networknt.schema.OutputFormat;
 import com.networknt.schema.Schema;
@@ -18,7 +18,7 @@ import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What a peer does to a message, with Jackson and networknt called directly. It parses once. */
-final class RawCodec {
+public final class RawCodec {
   private final JsonMapper mapper =
       JsonMapper.builder().enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
   private final ObjectReader orders = mapper.readerFor(Order.class);
@@ -28,7 +28,7 @@ final class RawCodec {
   private final String timeHeader;
 
   /** Makes one whose CloudEvents headers have this prefix. */
-  RawCodec(String prefix) throws IOException {
+  public RawCodec(String prefix) throws IOException {
     SchemaRegistryConfig config =
         SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build();
     try (InputStream file =
@@ -53,7 +53,7 @@ final class RawCodec {
   }
 
   /** Gives the headers that Tidings sends, for a new message. */
-  Map<String, Object> headers() {
+  public Map<String, Object> headers() {
     ThreadLocalRandom random = ThreadLocalRandom.current();
     Map<String, Object> headers = new HashMap<>(fixedHeaders);
     headers.put(idHeader, new UUID(random.nextLong(), random.nextLong()).toString());
@@ -61,11 +61,11 @@ final class RawCodec {
     return headers;
   }
 
-  byte[] encode(Order order) {
+  public byte[] encode(Order order) {
     return mapper.writeValueAsBytes(validated(mapper.valueToTree(order)));
   }
 
-  Order decode(byte[] body) {
+  public Order decode(byte[] body) {
     return orders.readValue(validated(mapper.readTree(body)));
   }
 
