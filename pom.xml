@@ -28,6 +28,7 @@
     <module>conformance</module>
     <module>examples/shop</module>
     <module>benchmarks</module>
+    <module>benchmarks/cloud-stream</module>
   </modules>
 
   <properties>
@@ -35,6 +36,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <artemis.version>2.57.0</artemis.version>
     <amqp-client.version>5.38.0</amqp-client.version>
+    <networknt.version>3.0.9</networknt.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
     <!-- The folder of outside test data. Tests that need it are left out while this is empty. -->

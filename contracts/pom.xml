@@ -14,7 +14,7 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>3.0.9</version>
+      <version>${networknt.version}</version>
       <exclusions>
         <exclusion>
           <groupId>tools.jackson.dataformat</groupId>

@@ -3,7 +3,7 @@
 
 java="${JAVA_HOME:+$JAVA_HOME/bin/}java"
 
-# build MODULE: builds it and what it needs, silently unless that fails, and sets classpath.
+# build MODULE [,OTHERS]: builds them and what they need, silently unless that fails, and sets the first one's classpath.
 build() {
   local output
   if ! command -v mvn >/dev/null || ! command -v "$java" >/dev/null; then
@@ -11,7 +11,7 @@ build() {
     exit 1
   fi
   echo "Building $1 ..." >&2
-  output=$(mvn --batch-mode --quiet -Dquick -DskipTests --projects "$1" --also-make package \
+  output=$(mvn --batch-mode --quiet -Dquick -DskipTests --projects "$1${2:-}" --also-make package \
     dependency:build-classpath -DincludeScope=runtime -Dmdep.outputFile=target/classpath.txt 2>&1) || {
     echo "$output" >&2
     exit 1

@@ -1,71 +1,75 @@
 package dev.tidings.benchmarks.harness;
 
-import dev.tidings.contracts.Json;
+import dev.tidings.benchmarks.work.Measure;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import static java.util.Objects.requireNonNull;
 
-/** The rounds of one row on one broker. Its ratio is the median of the rounds' own ratios. */
+/** The rounds of one row. Its ratio is the median of the rounds' own ratios. */
 public final class Result {
-  record Round(double ours, double theirs) {
-    double ratio() {
-      return ours / theirs;
-    }
-  }
-
   private record Spread(double median, double least, double most) {
-    static Spread of(List<Round> rounds, ToDoubleFunction<Round> figure) {
+    static <T> Spread of(List<T> rounds, ToDoubleFunction<T> figure) {
       double[] sorted = rounds.stream().mapToDouble(figure).sorted().toArray();
       int last = sorted.length - 1;
       return new Spread((sorted[last / 2] + sorted[(last + 1) / 2]) / 2, sorted[0], sorted[last]);
     }
 
-    String show(String form) {
-      return String.format(
-          Locale.ROOT, form + " (" + form + " to " + form + ")", median, least, most);
+    @Override
+    public String toString() {
+      return show(median) + " (" + show(least) + " to " + show(most) + ")";
     }
   }
 
+  /** Never upwards, so that a miss cannot be shown as its target. */
+  private static final MathContext DIGITS = new MathContext(3, RoundingMode.DOWN);
+
   private final Row row;
-  private final String broker;
   private final Spread ours;
   private final Spread theirs;
   private final Spread ratio;
 
-  Result(Row row, String broker, List<Round> rounds) {
+  Result(Row row, List<Map<Entrant, Map<Measure, Double>>> rounds) {
     this.row = row;
-    this.broker = broker;
-    this.ours = Spread.of(rounds, Round::ours);
-    this.theirs = Spread.of(rounds, Round::theirs);
-    this.ratio = Spread.of(rounds, Round::ratio);
+    this.ours = Spread.of(rounds, round -> figure(round, row.ours()));
+    this.theirs = Spread.of(rounds, round -> figure(round, row.theirs()));
+    this.ratio = Spread.of(rounds, round -> row.measure().ratio(figure(round, row.ours()), figure(round, row.theirs())));
+  }
+
+  private double figure(Map<Entrant, Map<Measure, Double>> round, Entrant entrant) {
+    return requireNonNull(requireNonNull(round.get(entrant)).get(row.measure()));
   }
 
   /** Gives the medians as a line of JSON. */
-  public String toJson() {
-    return Json.mapper()
-        .createObjectNode()
+  public String toJson(String broker) {
+    return Player.JSON.createObjectNode()
         .put("name", row.name())
         .put("broker", broker)
-        .put("peer", row.peer())
-        .put("ours", Math.round(ours.median()))
-        .put("theirs", Math.round(theirs.median()))
-        .put("ratio", Math.floor(ratio.median() * 1000) / 1000)
+        .put("peer", row.theirs().name())
+        .put("ours", rounded(ours.median()).doubleValue())
+        .put("theirs", rounded(theirs.median()).doubleValue())
+        .put("ratio", rounded(ratio.median()).doubleValue())
         .put("target", row.target())
         .toString();
   }
 
-  @Override
-  public String toString() {
-    return String.join(
-        "\n",
-        row.name() + ", on " + broker + ", in " + row.unit() + ":",
-        "  %-12s%s".formatted("Tidings", ours.show("%,.0f")),
-        "  %-12s%s".formatted(row.peer(), theirs.show("%,.0f")),
-        "  %-12s%s, which %s the target of %s"
-            .formatted(
-                "ratio",
-                ratio.show("%.2f"),
-                ratio.median() >= row.target() ? "meets" : "MISSES",
-                row.target()));
+  /** Gives it for people. */
+  public String toText(String broker) {
+    return "%s, %s, in %s:%n  Tidings %s; %s %s%n  ratio %s%s".formatted(
+        row.name(), broker, row.measure().unit(), ours, row.theirs().name(), theirs, ratio,
+        row.target() == 0 ? "" : ", which " + (ratio.median() >= row.target() ? "meets" : "MISSES") + " the target of " + show(row.target()));
+  }
+
+  private static BigDecimal rounded(double figure) {
+    return BigDecimal.valueOf(figure).round(DIGITS).stripTrailingZeros();
+  }
+
+  private static String show(double figure) {
+    BigDecimal number = rounded(figure);
+    return String.format(Locale.ROOT, "%,." + Math.max(0, number.scale()) + "f", number);
   }
 }

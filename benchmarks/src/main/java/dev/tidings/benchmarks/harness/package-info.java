@@ -1,4 +1,4 @@
-/** Runs two contenders in turn, and compares them. */
+/** Runs contenders in turn, each framework in a JVM of its own, and compares them. */
 @NullMarked
 package dev.tidings.benchmarks.harness;
 

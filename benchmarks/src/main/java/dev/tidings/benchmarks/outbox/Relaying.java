@@ -1,4 +1,8 @@
 package dev.tidings.benchmarks.outbox;
+import java.util.Map;
+import dev.tidings.benchmarks.work.Contender;
+import dev.tidings.benchmarks.work.Measure;
+import dev.tidings.benchmarks.work.Setup;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tidings.Contract;
@@ -6,8 +10,6 @@ import dev.tidings.GroupQueue;
 import dev.tidings.Key;
 import dev.tidings.Publisher;
 import dev.tidings.Tidings;
-import dev.tidings.benchmarks.harness.Contender;
-import dev.tidings.benchmarks.harness.Row;
 import dev.tidings.conformance.database.Postgres;
 import dev.tidings.conformance.rig.TestBroker;
 import dev.tidings.jdbc.JdbcOutbox;
@@ -43,24 +45,19 @@ public class Relaying implements Contender {
 
   private final Transactions transactions = Transactions.on(pool);
 
-  Relaying(TestBroker broker, String channel) {
+  /** Connects, with a database of its own. */
+  public Relaying(Setup setup) {
     pool.setJdbcUrl(Postgres.newDatabase());
     bus = Tidings.builder()
-        .url(broker.url())
+        .url(setup.url())
         .service("bench")
-        .set("channels.bench.address", channel)
+        .set("channels.bench.address", setup.channel())
         .extension(new JdbcOutbox(transactions))
         .connect();
   }
 
-  /** Gives the row whose peer sends and deletes one row at a time. */
-  public static Row besideRowAtATime() {
-    return new Row(
-        "the outbox's relay", "messages a second", Relaying::new, "row by row", RowByRow::new, 5);
-  }
-
   @Override
-  public double round(int messages) throws Exception {
+  public final Map<Measure, Double> round(int messages) throws Exception {
     GroupQueue queue = bus.group("relayed", "bench");
     queue.create("bench.#");
     transactions.run(connection -> {
@@ -74,7 +71,7 @@ public class Relaying implements Contender {
     try (Connection connection = pool.getConnection();
         Statement statement = connection.createStatement()) {
       relay(connection);
-      double rate = messages * 1e9 / (System.nanoTime() - start);
+      Map<Measure, Double> rate = Measure.rateSince(start, messages);
       Awaitility.await()
           .until(() -> queue.status().orElseThrow().backlog(), stored -> stored == messages);
       queue.delete(true);

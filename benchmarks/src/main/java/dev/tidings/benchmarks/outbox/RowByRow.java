@@ -1,4 +1,5 @@
 package dev.tidings.benchmarks.outbox;
+import dev.tidings.benchmarks.work.Setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,17 +12,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** The relay that one writes first: send a row, wait for the broker, delete the row. */
-final class RowByRow extends Relaying {
-  /** Its rate does not depend on the backlog, so a share of the messages is enough. */
-  private static final int SHARE = 25;
-
-  RowByRow(TestBroker broker, String channel) {
-    super(broker, channel);
-  }
-
-  @Override
-  public double round(int messages) throws Exception {
-    return super.round(Math.max(1, messages / SHARE));
+public final class RowByRow extends Relaying {
+  /** Connects. */
+  public RowByRow(Setup setup) {
+    super(setup);
   }
 
   /** Takes the rows out of the sight of the real relay. */

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public final class ChildJvm {
-  private final Class<?> main;
+  private final String main;
   // A child would otherwise follow the class path's settings, and overwrite its parent's log file.
   private final List<String> options =
       new ArrayList<>(List.of("-XX:-UsePerfData", "-Dorg.slf4j.simpleLogger.logFile=System.err"));
@@ -27,12 +27,17 @@ public final class ChildJvm {
   private final Map<String, String> environment = new HashMap<>();
   private Consumer<String> listener = line -> {};
 
-  private ChildJvm(Class<?> main) {
+  private ChildJvm(String main) {
     this.main = main;
   }
 
   /** Describes a JVM that runs this class. */
   public static ChildJvm of(Class<?> main) {
+    return of(main.getName());
+  }
+
+  /** Describes a JVM that runs a class from another {@code CLASSPATH}, which {@link #env} sets. */
+  public static ChildJvm of(String main) {
     return new ChildJvm(main);
   }
 
@@ -64,12 +69,12 @@ public final class ChildJvm {
   public ChildProcess start() {
     List<String> command = new ArrayList<>(List.of(tool("java")));
     command.addAll(options);
-    command.add(main.getName());
+    command.add(main);
     command.addAll(args);
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
     builder.environment().putAll(environment);
-    return new ChildProcess(main.getSimpleName(), builder, listener);
+    return new ChildProcess(main.substring(main.lastIndexOf('.') + 1), builder, listener);
   }
 
   static String tool(String name) {

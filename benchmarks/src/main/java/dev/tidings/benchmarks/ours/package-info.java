@@ -1,0 +1,5 @@
+/** Tidings, through each of its interfaces. */
+@NullMarked
+package dev.tidings.benchmarks.ours;
+
+import org.jspecify.annotations.NullMarked;

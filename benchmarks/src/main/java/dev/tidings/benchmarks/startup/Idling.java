@@ -1,0 +1,43 @@
+package dev.tidings.benchmarks.startup;
+
+import dev.tidings.benchmarks.work.Contender;
+import dev.tidings.benchmarks.work.Measure;
+import dev.tidings.benchmarks.work.Setup;
+import dev.tidings.conformance.rig.ChildProcess;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** The processor time that a connected, subscribed service uses with nothing to do. */
+public final class Idling extends Starting {
+  /** The compiler is still at work just after the start. */
+  private static final int SETTLE_SECONDS = 3;
+
+  private static final int SECONDS = 12;
+
+  /** Prepares to start the service. */
+  public Idling(Setup setup) {
+    super(setup);
+  }
+
+  @Override
+  Map<Measure, Double> measure(ChildProcess process, double seconds) throws InterruptedException {
+    TimeUnit.SECONDS.sleep(SETTLE_SECONDS);
+    Duration before = used(process);
+    TimeUnit.SECONDS.sleep(SECONDS);
+    // The system counts in ticks, so one is added for what it may not have counted yet.
+    return Map.of(Measure.CPU, (used(process).minus(before).toMillis() + 10) / 10.0 / SECONDS);
+  }
+
+  private static Duration used(ChildProcess process) {
+    return ProcessHandle.of(process.pid()).flatMap(handle -> handle.info().totalCpuDuration()).orElseThrow();
+  }
+
+  /** What an idle service may use, to stand as its peer. */
+  public record Limit(Setup setup) implements Contender {
+    @Override
+    public Map<Measure, Double> round(int messages) {
+      return Map.of(Measure.CPU, 1.0);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.tidings.benchmarks.work;
+
+import java.net.URI;
+
+/**
+ * What a contender is started with.
+ *
+ * @param url the broker, on loopback
+ * @param channel a name for its exchange or address, which nobody else has
+ */
+public record Setup(String url, String channel, Work work) {
+  /** Gives the broker's port. */
+  public int port() {
+    return URI.create(url).getPort();
+  }
+}
