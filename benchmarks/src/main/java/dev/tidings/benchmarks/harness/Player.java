@@ -1,4 +1,5 @@
 package dev.tidings.benchmarks.harness;
+import java.time.Duration;
 
 import dev.tidings.benchmarks.work.Contender;
 import dev.tidings.benchmarks.work.Measure;
@@ -24,6 +25,7 @@ final class Player {
   static final JsonMapper JSON = new JsonMapper();
 
   private static final long WEIGH_MILLIS = 250;
+  private static final long CALM_MILLIS = 40;
 
   /**
    * Asks for a round, which starts the contender if it is new.
@@ -70,7 +72,22 @@ final class Player {
     long compiled = compilingMillis();
     long start = System.nanoTime();
     Map<Measure, Double> figures = call.weigh() ? weighed(contender, call.messages()) : contender.round(call.messages());
-    return new Report(figures, (System.nanoTime() - start) / 1e6, compilingMillis() - compiled);
+    double millis = (System.nanoTime() - start) / 1e6;
+    awaitCalm();
+    return new Report(figures, millis, compilingMillis() - compiled);
+  }
+
+  /** Lets the compiler and the collector finish, which would otherwise be at the next contender's cost. */
+  private static void awaitCalm() throws InterruptedException {
+    Duration before = Duration.ZERO;
+    for (int i = 0; i < 100; i++) {
+      Duration used = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+      if (used.minus(before).toMillis() <= CALM_MILLIS / 4) {
+        return;
+      }
+      before = used;
+      TimeUnit.MILLISECONDS.sleep(CALM_MILLIS);
+    }
   }
 
   private static long compilingMillis() {

@@ -64,10 +64,12 @@ final class Classes {
 
   final Class<?> service;
 
+  private final Setup setup;
   private final Work work;
 
   Classes(Setup setup) throws IOException, ClassNotFoundException {
-    work = setup.work();
+    this.setup = setup;
+ work = setup.work();
     Path folder = Files.createDirectories(Build.scratch(setup.channel()));
     Path source = Files.writeString(folder.resolve("Service.java"), SERVICE.formatted(
         work.cargo().kind().type().getName(), topic("{site}"), each(work.groups(), this::subscriber)));
@@ -84,7 +86,7 @@ final class Classes {
     boolean upcast = work.twist() == Work.Twist.UPCAST;
     String kind = work.twist() == Work.Twist.BROADCAST
         ? "broadcast = true"
-        : "group = \"" + WithTidings.group(group) + "\", ordered = " + (work.twist() == Work.Twist.ORDERED);
+        : "group = \"" + setup.group(group) + "\", ordered = " + (work.twist() == Work.Twist.ORDERED);
     String handlers = each(work.handlers(), i -> HANDLER.formatted(
         topic("s" + i),
         work.twist() == Work.Twist.FILTER ? WithTidings.FILTER : "",

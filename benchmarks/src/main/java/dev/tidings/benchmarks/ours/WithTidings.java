@@ -17,11 +17,11 @@ abstract class WithTidings extends Flow {
   /** It reads the payload, and lets every survey through. */
   static final String FILTER = "seq >= 0 AND site LIKE 's%' AND site NOT IN ('sx', 'sy')";
 
-  private final Setup setup;
+  
 
   WithTidings(Setup setup) {
-    super(setup.work());
-    this.setup = setup;
+    super(setup);
+    
   }
 
   
@@ -39,14 +39,12 @@ abstract class WithTidings extends Flow {
       // A round would otherwise mostly measure the wait.
       builder.set("retry.delays", "100ms");
     } else if (work.twist() == Work.Twist.SLOW) {
-      builder.set("groups." + group(0) + ".concurrency", Integer.toString(work.concurrency()));
+      builder.set("groups." + setup.group(0) + ".concurrency", Integer.toString(work.concurrency()));
     }
     return builder;
   }
 
-  static String group(int number) {
-    return "g" + number;
-  }
+  
 
   @Override
   protected final void publish(Iterator<Object> payloads) {
@@ -73,7 +71,7 @@ abstract class WithTidings extends Flow {
     close();
     try (Tidings bus = configure(Tidings.builder()).connect()) {
       for (int i = 0; i < work.groups() && work.twist() != Work.Twist.BROADCAST; i++) {
-        bus.group(group(i), CHANNEL).delete(true);
+        bus.group(setup.group(i), CHANNEL).delete(true);
       }
     }
   }

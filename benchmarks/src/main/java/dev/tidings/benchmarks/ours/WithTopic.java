@@ -26,7 +26,7 @@ public final class WithTopic extends WithTidings implements Sending<Object> {
       if (work.twist() == Work.Twist.BROADCAST) {
         wanted.listen(payload -> handle(group, payload));
       } else {
-        wanted.subscribe(group(group), payload -> handle(group, payload));
+        wanted.subscribe(setup.group(group), payload -> handle(group, payload));
       }
     }
   }

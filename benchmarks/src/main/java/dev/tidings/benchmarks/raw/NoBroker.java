@@ -12,7 +12,7 @@ public final class NoBroker extends Flow {
 
   /** Starts the pool. */
   public NoBroker(Setup setup) {
-    super(setup.work());
+    super(setup);
     workers = Executors.newFixedThreadPool(work.concurrency());
   }
 

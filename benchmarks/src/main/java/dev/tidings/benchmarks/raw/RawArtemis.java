@@ -24,7 +24,6 @@ public final class RawArtemis extends Flow implements SendAcknowledgementHandler
   private static final int ACKNOWLEDGE_BYTES = 400_000;
 
   private final RawCodec codec;
-  private final String address;
   private final ServerLocator sending;
   private final ServerLocator receiving;
   private final ClientSession out;
@@ -32,9 +31,8 @@ public final class RawArtemis extends Flow implements SendAcknowledgementHandler
 
   /** Connects. */
   public RawArtemis(Setup setup) throws Exception {
-    super(setup.work());
+    super(setup);
     codec = new RawCodec(work.cargo(), "ce_");
-    address = setup.channel();
     boolean unsafe = work.tuning() == Work.Tuning.UNSAFE;
     sending = ActiveMQClient.createServerLocator(setup.url() + SENDING + (unsafe ? -1 : Integer.getInteger("pw", 1 << 20)));
     receiving = ActiveMQClient.createServerLocator(setup.url() + "?consumerWindowSize=" + (unsafe ? -1 : Integer.getInteger("cw", 4 << 20)));
@@ -43,15 +41,11 @@ public final class RawArtemis extends Flow implements SendAcknowledgementHandler
     for (int i = 0; i < work.groups(); i++) {
       int group = i;
       ClientSession in = factory.createSession(true, true, ACKNOWLEDGE_BYTES);
-      in.createQueue(QueueConfiguration.of(queue(group)).setAddress(address).setRoutingType(RoutingType.MULTICAST).setDurable(true));
-      in.createConsumer(queue(group)).setMessageHandler(message -> receive(group, message));
+      in.createQueue(QueueConfiguration.of(setup.group(group)).setAddress(setup.channel()).setRoutingType(RoutingType.MULTICAST).setDurable(true));
+      in.createConsumer(setup.group(group)).setMessageHandler(message -> receive(group, message));
       in.start();
     }
-    producer = out.createProducer(address);
-  }
-
-  private String queue(int group) {
-    return address + "." + group;
+    producer = out.createProducer(setup.channel());
   }
 
   private void receive(int group, ClientMessage message) {
@@ -95,7 +89,7 @@ public final class RawArtemis extends Flow implements SendAcknowledgementHandler
   public void stop() throws ActiveMQException {
     receiving.close();
     for (int group = 0; group < work.groups(); group++) {
-      out.deleteQueue(queue(group));
+      out.deleteQueue(setup.group(group));
     }
     sending.close();
   }

@@ -23,16 +23,14 @@ public final class RawRabbit extends Flow {
   private final RawCodec codec;
   private final Semaphore window;
   private final NavigableSet<Long> unconfirmed = new ConcurrentSkipListSet<>();
-  private final String exchange;
   private final Connection sending;
   private final Connection receiving;
   private final Channel out;
 
   /** Connects. */
   public RawRabbit(Setup setup) throws IOException, TimeoutException {
-    super(setup.work());
+    super(setup);
     codec = new RawCodec(work.cargo(), "cloudEvents:");
-    exchange = setup.channel();
     boolean unsafe = work.tuning() == Work.Tuning.UNSAFE;
     int fit = Math.max(2, MOST_BYTES / work.cargo().bytes());
     window = new Semaphore(unsafe ? Integer.MAX_VALUE / 2 : Math.min(4096, fit));
@@ -44,7 +42,7 @@ public final class RawRabbit extends Flow {
     receiving = factory.newConnection();
 
     out = sending.createChannel();
-    out.exchangeDeclare(exchange, "topic", true);
+    out.exchangeDeclare(setup.channel(), "topic", true);
     out.confirmSelect();
     out.addConfirmListener(this::settle, (tag, multiple) -> published(new IOException("RabbitMQ refused message " + tag)));
     int prefetch = Math.min(2000, fit);
@@ -54,10 +52,10 @@ public final class RawRabbit extends Flow {
   }
 
   private void consume(int group, int prefetch, int run) throws IOException {
-    String queue = exchange + "." + group;
+    String queue = setup.group(group);
     Channel in = receiving.createChannel();
     in.queueDeclare(queue, true, false, false, Map.of("x-queue-type", "quorum"));
-    in.queueBind(queue, exchange, RawCodec.TOPIC);
+    in.queueBind(queue, setup.channel(), RawCodec.TOPIC);
     in.basicQos(prefetch);
     in.basicConsume(queue, false,
         (consumer, delivery) -> {
@@ -87,7 +85,7 @@ public final class RawRabbit extends Flow {
           .deliveryMode(2).contentType("application/json").headers(codec.headers()).build();
       window.acquire();
       unconfirmed.add(out.getNextPublishSeqNo());
-      out.basicPublish(exchange, RawCodec.TOPIC, properties, body);
+      out.basicPublish(setup.channel(), RawCodec.TOPIC, properties, body);
       if (work.pace().blocks()) {
         out.waitForConfirmsOrDie();
       }
@@ -98,7 +96,7 @@ public final class RawRabbit extends Flow {
   public void stop() throws IOException {
     receiving.close();
     for (int group = 0; group < work.groups(); group++) {
-      out.queueDelete(exchange + "." + group);
+      out.queueDelete(setup.group(group));
     }
     sending.close();
   }

@@ -25,7 +25,7 @@ import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
  */
 public final class SpringAmqp extends Flow {
   private final RawCodec codec = new RawCodec(work.cargo(), "cloudEvents:");
-  private final boolean batches = work.tuning() != Work.Tuning.STOCK_CONNECTION;
+  private final boolean batches = work.tuning().batches();
   private final String exchange;
   private final CachingConnectionFactory connections;
   private final RabbitTemplate template;
@@ -33,7 +33,7 @@ public final class SpringAmqp extends Flow {
 
   /** Connects. */
   public SpringAmqp(Setup setup) {
-    super(setup.work());
+    super(setup);
     exchange = setup.channel();
     connections = new CachingConnectionFactory("127.0.0.1", setup.port());
     connections.setPublisherConfirmType(batches ? CachingConnectionFactory.ConfirmType.SIMPLE : CachingConnectionFactory.ConfirmType.CORRELATED);
@@ -58,7 +58,7 @@ public final class SpringAmqp extends Flow {
 
   @Override
   protected void publish(Iterator<Object> payloads) {
-    if (Boolean.getBoolean("noscope") && !batches) {
+    if (work.tuning() == Work.Tuning.STOCK_CONNECTION) {
       sendEach(template, payloads);
       return;
     }

@@ -29,18 +29,18 @@ public final class SpringJms extends Flow implements CompletionListener {
   private static final String TUNED = "?batchDelay=1&cacheDestinations=true";
 
   private final RawCodec codec = new RawCodec(work.cargo(), "ce_");
-  private final boolean batches = work.tuning() == Work.Tuning.TUNED || work.tuning() == Work.Tuning.UNSAFE;
+  private final boolean batches = work.tuning().batches();
   private final CachingConnectionFactory sending;
   private final JmsTemplate template;
   private final AbstractMessageListenerContainer listener;
 
   /** Connects. */
   public SpringJms(Setup setup) {
-    super(setup.work());
+    super(setup);
     ConnectionFactory connections = new ActiveMQConnectionFactory(setup.url() + switch (work.tuning()) {
       case DEFAULTS -> "";
       // Without this window, a send completes unconfirmed.
-      case STOCK_CONNECTION -> "?confirmationWindowSize=1048576";
+      case STOCK_CONNECTION, ONE_SCOPE -> "?confirmationWindowSize=1048576";
       case TUNED -> TUNED + "&producerWindowSize=1048576&consumerWindowSize=4194304";
       case UNSAFE -> TUNED + "&producerWindowSize=-1&consumerWindowSize=-1";
     });
@@ -96,6 +96,13 @@ public final class SpringJms extends Flow implements CompletionListener {
         template.send(session -> message(session, payload));
         confirmed(1);
       });
+      return;
+    }
+    if (work.tuning() == Work.Tuning.STOCK_CONNECTION) {
+      payloads.forEachRemaining(payload -> template.execute((session, producer) -> {
+        producer.send(message(session, payload), this);
+        return true;
+      }));
       return;
     }
     template.execute((session, producer) -> {

@@ -27,9 +27,9 @@ public final class Service {
 
   private Service() {}
 
-  /** Takes the broker's URL and the name of an exchange or address. */
+  /** Takes the broker's URL. */
   public static void main(String[] args) throws IOException {
-    try (Tidings bus = Tidings.builder().url(args[0]).service("bench").set("channels.bench.address", args[1]).connect()) {
+    try (Tidings bus = Tidings.builder().url(args[0]).service("bench").connect()) {
       bus.subscribe(new Handler());
       bus.publisher(Orders.class).place(Order.number(0));
       System.in.readAllBytes();

@@ -22,7 +22,7 @@ public class Starting implements Contender {
   }
 
   Starting(Setup setup, String main, String classPath) {
-    service = ChildJvm.of(main).env("CLASSPATH", classPath).args(setup.url(), setup.channel());
+    service = ChildJvm.of(main).env("CLASSPATH", classPath).args(setup.url());
   }
 
   @Override

@@ -42,6 +42,7 @@ public final class Targets implements Suite {
     BiConsumer<Entrant, Double> beside = (peer, target) ->
         rows.add(new Row("asynchronous, an outcome per message", Measure.RATE, annotated(work), peer, target));
     beside.accept(spring(broker, "", work.with(Tuning.STOCK_CONNECTION)), 2.0);
+    beside.accept(spring(broker, ", looping inside the template", work.with(Tuning.ONE_SCOPE)), 2.0);
     if (broker == BrokerKind.RABBITMQ) {
       beside.accept(cloudStream(work.with(Tuning.STOCK_CONNECTION)), 2.0);
     }

@@ -25,6 +25,9 @@ public abstract class Flow implements Contender {
   private static final long PERIOD_NANOS = 1_000_000;
   private static final long SLOW_MILLIS = 10;
 
+  /** What it was started with. */
+  protected final Setup setup;
+
   /** What it is to do. */
   protected final Work work;
 
@@ -35,8 +38,9 @@ public abstract class Flow implements Contender {
   private volatile Tally tally = new Tally(0, 0, 0);
 
   /** Makes one that has not published yet. */
-  protected Flow(Work work) {
-    this.work = work;
+  protected Flow(Setup setup) {
+    this.setup = setup;
+    this.work = setup.work();
     this.maker = work.maker();
   }
 

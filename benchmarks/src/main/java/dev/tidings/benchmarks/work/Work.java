@@ -44,12 +44,19 @@ public record Work(Pace pace, Cargo cargo, int groups, int handlers, Twist twist
   public enum Tuning {
     /** Only what it takes to confirm and to store. */
     DEFAULTS,
-    /** The best code and listener settings, on a stock connection. */
+    /** The best listener settings, on a stock connection. */
     STOCK_CONNECTION,
+    /** The same, with the whole publishing loop inside one callback of the template. */
+    ONE_SCOPE,
     /** Everything that helps, short of giving up flow control. */
     TUNED,
     /** The same with no flow control, so that memory has no bound. */
-    UNSAFE
+    UNSAFE;
+
+    /** Whether Spring then has one outcome for a batch, rather than one for each message. */
+    public boolean batches() {
+      return this == TUNED || this == UNSAFE;
+    }
   }
 
   /** Gives the same at another pace. */

@@ -11,7 +11,7 @@ public final class CloudStream extends Flow {
 
   /** Starts the application. */
   public CloudStream(Setup setup) {
-    super(setup.work());
+    super(setup);
     application = new Application(setup, payload -> handle(0, payload));
   }
 

@@ -9,9 +9,9 @@ import java.io.IOException;
 public final class Service {
   private Service() {}
 
-  /** Takes the broker's URL and the name of an exchange. */
+  /** Takes the broker's URL. */
   public static void main(String[] args) throws IOException {
-    Setup setup = new Setup(args[0], args[1], Work.PLAIN.with(Work.Tuning.DEFAULTS));
+    Setup setup = new Setup(args[0], "starting", Work.PLAIN.with(Work.Tuning.DEFAULTS));
     try (Application application = new Application(setup, order -> System.out.println(dev.tidings.benchmarks.startup.Service.HANDLED))) {
       application.publish(Order.number(0)).join();
       System.in.readAllBytes();
