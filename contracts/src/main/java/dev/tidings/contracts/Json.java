@@ -3,9 +3,9 @@ package dev.tidings.contracts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -15,6 +15,7 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
@@ -27,8 +28,10 @@ public final class Json {
   /** The deepest nesting of objects and arrays that is read or written. */
   public static final int MAX_DEPTH = 200;
 
-  private static final int MAX_STRING_LENGTH = 16 * 1024 * 1024;
-  private static final int MAX_KEY_LENGTH = StreamReadConstraints.DEFAULT_MAX_NAME_LEN;
+  static final int MAX_STRING_LENGTH = 16 * 1024 * 1024;
+
+  private static final char MARK = '\uFEFF';
+
   private static final String TOO_DEEP = "nested more than " + MAX_DEPTH + " levels deep";
 
   /** The parts of Jackson's messages that speak of its own settings. */
@@ -37,6 +40,9 @@ public final class Json {
 
   private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
           .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+          // The usual pool is one queue, on which publishers and handlers would contend.
+          .recyclerPool(JsonRecyclerPools.threadLocalPool())
+          .addDecorator((factory, generator) -> new StrictGenerator(generator))
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .streamReadConstraints(StreamReadConstraints.builder()
               .maxNestingDepth(MAX_DEPTH)
@@ -76,13 +82,10 @@ public final class Json {
    * @throws Malformed with the cause, the line and the column
    */
   public static JsonNode parse(byte[] utf8) {
-    for (byte b : utf8) {
-      if (b < 0) {
-        // Jackson's byte parser lets overlong forms and encoded surrogates through.
-        return parse(decode(utf8));
-      }
-    }
-    return read(MAPPER.createParser(utf8));
+    // Jackson's byte parser would let overlong forms and encoded surrogates through.
+    CharBuffer text = decode(utf8);
+    int start = text.hasRemaining() && text.get(0) == MARK ? 1 : 0;
+    return read(MAPPER.createParser(text.array(), start, text.limit() - start));
   }
 
   /** Reads exactly one JSON value, as {@link #parse(byte[])} does. */
@@ -97,7 +100,6 @@ public final class Json {
    *     many levels
    */
   public static byte[] write(JsonNode tree) {
-    checkWritable(tree, 1);
     try {
       return TREE_WRITER.writeValueAsBytes(tree);
     } catch (JacksonException e) {
@@ -106,13 +108,13 @@ public final class Json {
   }
 
   static String withoutMark(String text) {
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    return !text.isEmpty() && text.charAt(0) == MARK ? text.substring(1) : text;
   }
 
-  static String decode(byte[] utf8) {
+  static CharBuffer decode(byte[] utf8) {
     ByteBuffer bytes = ByteBuffer.wrap(utf8);
     try {
-      return UTF_8.newDecoder().decode(bytes).toString();
+      return UTF_8.newDecoder().decode(bytes);
     } catch (CharacterCodingException e) {
       String before = new String(utf8, 0, bytes.position(), UTF_8);
       throw new Malformed(String.format(
@@ -160,33 +162,5 @@ public final class Json {
             "^Duplicate (?:field|property|Object property) ['\"](.*?)['\"] for .*",
             "duplicate key '$1'")
         .transform(text -> JARGON.matcher(text).replaceFirst(""));
-  }
-
-  private static void checkWritable(JsonNode node, int depth) {
-    if (node.isContainer()) {
-      if (depth > MAX_DEPTH) {
-        throw new Malformed(TOO_DEEP);
-      }
-      for (int i = 0; node.isArray() && i < node.size(); i++) {
-        checkWritable(node.get(i), depth + 1);
-      }
-      for (Map.Entry<String, JsonNode> property : node.properties()) {
-        if (property.getKey().length() > MAX_KEY_LENGTH) {
-          throw new Malformed("a key is longer than " + MAX_KEY_LENGTH + " characters");
-        }
-        checkWritable(property.getValue(), depth + 1);
-      }
-    } else if (node.isString()) {
-      if (node.stringValue().length() > MAX_STRING_LENGTH) {
-        throw new Malformed("a string is longer than " + MAX_STRING_LENGTH + " characters");
-      }
-    } else if (node.isNumber() && !Numbers.isNumber(node)) {
-      throw new Malformed(node.numberValue() + " is not a JSON number");
-    } else if (node.isBigDecimal() || node.isBigInteger()) {
-      if (node.decimalValue().precision() > StreamReadConstraints.DEFAULT_MAX_NUM_LEN) {
-        throw new Malformed(
-            "a number has more than " + StreamReadConstraints.DEFAULT_MAX_NUM_LEN + " digits");
-      }
-    }
   }
 }

@@ -44,7 +44,7 @@ interface Source {
 
   default String decode(String path, byte[] bytes) {
     try {
-      return Json.withoutMark(Json.decode(bytes));
+      return Json.withoutMark(Json.decode(bytes).toString());
     } catch (Json.Malformed e) {
       throw new ContractException(label(path) + ": " + e.getMessage() + "; save the file as UTF-8");
     }

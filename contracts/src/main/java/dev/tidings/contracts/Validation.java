@@ -5,7 +5,6 @@ import com.networknt.schema.ExecutionConfig;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
 import com.networknt.schema.path.NodePath;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -24,9 +23,10 @@ final class Validation extends ExecutionContext {
   private static final int MAX_ERRORS = 5 * Violation.LIMIT;
 
   /**
-   * Everyday messages follow fewer references than this, and so never pay for remembering results.
+   * A result that took fewer references is cheaper to work out again, as for the items of a long
+   * array.
    */
-  private static final int REMEMBER_AFTER = 200;
+  private static final int WORTH_REMEMBERING = 16;
 
   /**
    * Work that cannot be remembered may be done again this often, and so many times more for each
@@ -36,7 +36,7 @@ final class Validation extends ExecutionContext {
 
   private static final int REPEATS_PER_RESULT = 50;
 
-  private int followed;
+  private long followed;
   private int remembered;
   private int repeats;
   private boolean dynamic;
@@ -114,30 +114,39 @@ final class Validation extends ExecutionContext {
    * part of a message, the work would double with each level, so results are remembered.
    */
   void follow(SchemaNode target, JsonNode value, JsonNode root, NodePath path) {
-    if (++followed < REMEMBER_AFTER) {
-      target.validator().validate(this, value, root, path);
+    int before = getErrors().size();
+    if (before >= MAX_ERRORS) {
       return;
     }
+    IdentityHashMap<JsonNode, List<Error>> byValue = results == null ? null : results.get(target);
+    List<Error> known = byValue == null ? null : byValue.get(value);
+    if (known != null) {
+      // A verdict alone will not do where it depends on the way there, or where what was evaluated
+      // counts too.
+      if (!dynamic && !evaluatedPartsCount()) {
+        known.forEach(this::addError);
+        return;
+      }
+      if (++repeats > FREE_REPEATS + (long) REPEATS_PER_RESULT * remembered) {
+        throw new TooCostly("its schema's branches would read the same parts too often");
+      }
+    }
+    long start = followed++;
+    target.validator().validate(this, value, root, path);
+    if (known == null && followed - start > WORTH_REMEMBERING) {
+      remember(
+          target, value, getErrors().subList(before, Math.min(getErrors().size(), before + 3)));
+    }
+  }
+
+  private void remember(SchemaNode target, JsonNode value, List<Error> errors) {
     if (results == null) {
       results = new HashMap<>();
     }
-    IdentityHashMap<JsonNode, List<Error>> byValue =
-        results.computeIfAbsent(target, unused -> new IdentityHashMap<>());
-    List<Error> errors = byValue.get(value);
-    // A verdict alone will not do where it depends on the way there, or where what was evaluated
-    // counts too.
-    if (errors == null || dynamic || evaluatedPartsCount()) {
-      if (errors != null && ++repeats > FREE_REPEATS + (long) REPEATS_PER_RESULT * remembered) {
-        throw new TooCostly("its schema's branches would read the same parts too often");
-      }
-      List<Error> outer = getErrors();
-      setErrors(new ArrayList<>());
-      target.validator().validate(this, value, root, path);
-      errors = List.copyOf(getErrors().subList(0, Math.min(getErrors().size(), 3)));
-      setErrors(outer);
-      remembered += byValue.put(value, errors) == null ? 1 : 0;
-    }
-    errors.forEach(this::addError);
+    results
+        .computeIfAbsent(target, unused -> new IdentityHashMap<>())
+        .put(value, List.copyOf(errors));
+    remembered++;
   }
 
   /**

@@ -205,6 +205,18 @@ class ValidationTest {
         .doesNotContain("limit");
   }
 
+  @ParameterizedTest
+  @CsvSource({"1, 0", "'\"x\"', 1"})
+  void manyCheapItemsAtEachLevelDoNotHideTheRepeatedWork(String last, int violations) {
+    ContractSchema twice = schema("""
+        {'allOf':[{'items':{'$ref':'#'}},{'items':{'$ref':'#'}}],'type':['array','integer']}""");
+    String nest = ("[" + "1,".repeat(300)).repeat(60) + last + "]".repeat(60);
+    assertThat(twice.validateAsReader(json(nest)))
+        .hasSize(violations)
+        .extracting(Violation::rule)
+        .doesNotContain("limit");
+  }
+
   @Test
   void aTreeThatContainsItselfIsRefused() {
     ObjectNode loop = JsonNodeFactory.instance.objectNode();

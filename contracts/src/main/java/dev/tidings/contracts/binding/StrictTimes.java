@@ -1,5 +1,6 @@
 package dev.tidings.contracts.binding;
 
+import com.ethlo.time.ITU;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZonedDateTime;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -27,8 +29,10 @@ import tools.jackson.databind.deser.std.DelegatingDeserializer;
  */
 final class StrictTimes extends DelegatingDeserializer {
   private static final Map<Class<?>, Function<String, Object>> PARSERS = Map.of(
-      Instant.class, Instant::parse,
-      OffsetDateTime.class, OffsetDateTime::parse,
+      Instant.class,
+          text ->
+              timestamp(text).map(OffsetDateTime::toInstant).orElseGet(() -> Instant.parse(text)),
+      OffsetDateTime.class, text -> timestamp(text).orElseGet(() -> OffsetDateTime.parse(text)),
       ZonedDateTime.class, ZonedDateTime::parse,
       LocalDate.class, LocalDate::parse,
       LocalDateTime.class, LocalDateTime::parse,
@@ -43,6 +47,20 @@ final class StrictTimes extends DelegatingDeserializer {
     super(usual);
     this.type = type;
     this.parse = parse;
+  }
+
+  /**
+   * Reads the form that RFC 3339 and ISO 8601 share. Nearly every message has one, and the JDK's
+   * general parser would take a fifth of its time.
+   */
+  private static Optional<OffsetDateTime> timestamp(String text) {
+    try {
+      return text.startsWith("T", "yyyy-MM-dd".length())
+          ? Optional.of(ITU.parseDateTime(text))
+          : Optional.empty();
+    } catch (DateTimeException another) {
+      return Optional.empty();
+    }
   }
 
   /**
