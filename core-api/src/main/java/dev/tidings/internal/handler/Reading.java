@@ -149,8 +149,12 @@ final class Reading {
               + ", and no @Upcast method leads there",
           true);
     }
-    tree = path.isEmpty() ? envelope.json() : upcast(path.get(path.size() - 1));
-    List<Violation> violations = reader.validateAsReader(tree);
+    Upcasters.Step last = path.isEmpty() ? null : path.get(path.size() - 1);
+    tree = last == null ? envelope.json() : upcast(last);
+    // An upcaster's result has passed its own schema already.
+    List<Violation> violations = last != null && reader.id().equals(last.to().contract())
+        ? List.of()
+        : reader.validateAsReader(tree);
     if (!violations.isEmpty()) {
       throw refusal(
           reader.id(),
