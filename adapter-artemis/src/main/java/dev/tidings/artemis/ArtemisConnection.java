@@ -8,6 +8,7 @@ import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Depth;
 import dev.tidings.spi.Group;
+import dev.tidings.spi.Prefetch;
 import dev.tidings.spi.Received;
 import dev.tidings.spi.Receiver;
 import dev.tidings.spi.Target;
@@ -116,15 +117,18 @@ final class ArtemisConnection implements Connection {
   }
 
   @Override
-  public Receiver receive(Group group, int window, Receiver.Listener listener)
+  public Receiver receive(Group group, Prefetch prefetch, Receiver.Listener listener)
       throws BrokerException {
     return new ArtemisReceiver(
-        receiving.session(), QueueConfiguration.of(group.queue()), window, listener);
+        receiving.session(),
+        QueueConfiguration.of(group.queue()),
+        prefetch.bufferBytes(),
+        listener);
   }
 
   @Override
   public Receiver listen(
-      Channel channel, Set<String> patterns, int window, Receiver.Listener listener)
+      Channel channel, Set<String> patterns, Prefetch prefetch, Receiver.Listener listener)
       throws BrokerException {
     topology.declare(new Target.Everyone(channel));
     QueueConfiguration queue = QueueConfiguration.of(
@@ -133,7 +137,7 @@ final class ArtemisConnection implements Connection {
         .setRoutingType(RoutingType.MULTICAST)
         .setDurable(false)
         .setTemporary(true);
-    return new ArtemisReceiver(receiving.session(), queue, window, listener);
+    return new ArtemisReceiver(receiving.session(), queue, prefetch.bufferBytes(), listener);
   }
 
   @Override

@@ -17,31 +17,24 @@ import org.apache.activemq.artemis.core.client.impl.ClientSessionInternal;
  * ours fetches only while the listener has room.
  */
 final class ArtemisReceiver implements Receiver {
-  /**
-   * Up to this window messages are fetched one by one, so that none waits here while another
-   * instance is free.
-   */
-  private static final int UNBUFFERED = 32;
-
-  private static final int MOST_BUFFERED_BYTES = 1 << 20;
-
   private final ClientSession session;
   private final ClientConsumer consumer;
   private final QueueConfiguration queue;
   private volatile boolean stopped;
 
   /** Opens a queue, creating it first if it is temporary. */
-  ArtemisReceiver(ClientSession session, QueueConfiguration queue, int window, Listener listener)
+  ArtemisReceiver(
+      ClientSession session, QueueConfiguration queue, int bufferBytes, Listener listener)
       throws BrokerException {
     this.session = session;
     this.queue = queue;
-    int bytes = window <= UNBUFFERED ? 0 : Math.min(MOST_BUFFERED_BYTES, window * 1024);
     try {
       consumer = Errors.call(() -> {
         if (queue.isTemporary()) {
           session.createQueue(queue);
         }
-        ClientConsumer opened = session.createConsumer(queue.getName(), null, bytes, -1, false);
+        ClientConsumer opened =
+            session.createConsumer(queue.getName(), null, bufferBytes, -1, false);
         session.start();
         return opened;
       });

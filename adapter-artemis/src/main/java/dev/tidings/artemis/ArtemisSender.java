@@ -16,9 +16,14 @@ import java.util.function.Consumer;
 import org.apache.activemq.artemis.api.core.client.ClientProducer;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.api.core.client.SendAcknowledgementHandler;
+import org.apache.activemq.artemis.core.client.impl.ClientSessionInternal;
+import org.apache.activemq.artemis.core.client.impl.SendAcknowledgementHandlerWrapper;
 
 /** Sends on a session of its own, so that a full address blocks no other. */
 final class ArtemisSender implements Sender {
+  /** In bytes; more than any message of a few kilobytes takes. */
+  private static final int AMPLE_CREDIT = 64 * 1024;
+
   private final ClientSession session;
   private final ClientProducer producer;
   private final Topology.Address address;
@@ -56,6 +61,20 @@ final class ArtemisSender implements Sender {
     for (int i = 0; i < batch.size(); i++) {
       report(batch.get(i), outcomes.get(i));
     }
+  }
+
+  @Override
+  public boolean trySend(Outgoing outgoing) throws BrokerException {
+    // The client only queues a write, once it has the broker's credit for it.
+    if (address.queue() != null
+        || ((ClientSessionInternal) session)
+                .getCredits(producer.getAddress(), true)
+                .getBalance()
+            < AMPLE_CREDIT) {
+      return false;
+    }
+    send(List.of(outgoing));
+    return true;
   }
 
   /**
@@ -101,19 +120,21 @@ final class ArtemisSender implements Sender {
 
   private void write(Message message, Consumer<Optional<BrokerException>> outcome)
       throws BrokerException {
-    Errors.run(() ->
-        producer.send(Messages.outgoing(message, address), new SendAcknowledgementHandler() {
-          @Override
-          public void sendAcknowledged(org.apache.activemq.artemis.api.core.Message sent) {
-            outcome.accept(Optional.empty());
-          }
+    SendAcknowledgementHandler handler = new SendAcknowledgementHandler() {
+      @Override
+      public void sendAcknowledged(org.apache.activemq.artemis.api.core.Message sent) {
+        outcome.accept(Optional.empty());
+      }
 
-          @Override
-          public void sendFailed(
-              org.apache.activemq.artemis.api.core.Message sent, Exception error) {
-            outcome.accept(Optional.of(Errors.of(error)));
-          }
-        }));
+      @Override
+      public void sendFailed(org.apache.activemq.artemis.api.core.Message sent, Exception error) {
+        outcome.accept(Optional.of(Errors.of(error)));
+      }
+    };
+    // Unless it is wrapped already, the client passes each confirmation to another thread.
+    Errors.run(() -> producer.send(
+        Messages.outgoing(message, address),
+        new SendAcknowledgementHandlerWrapper(handler, Runnable::run)));
   }
 
   private void report(Outgoing outgoing, Optional<BrokerException> error) {

@@ -8,6 +8,7 @@ import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Depth;
 import dev.tidings.spi.Group;
+import dev.tidings.spi.Prefetch;
 import dev.tidings.spi.Receiver;
 import dev.tidings.spi.Sender;
 import dev.tidings.spi.Target;
@@ -106,21 +107,25 @@ final class RabbitConnection implements Connection {
   }
 
   @Override
-  public Receiver receive(Group group, int window, Receiver.Listener listener)
+  public Receiver receive(Group group, Prefetch prefetch, Receiver.Listener listener)
       throws BrokerException {
     return new RabbitReceiver(
-        open(group.toString()), channel -> group.queue(), window, group.ordered(), listener);
+        open(group.toString()),
+        channel -> group.queue(),
+        prefetch.messages(),
+        group.ordered(),
+        listener);
   }
 
   @Override
   public Receiver listen(
-      Channel channel, Set<String> patterns, int window, Receiver.Listener listener)
+      Channel channel, Set<String> patterns, Prefetch prefetch, Receiver.Listener listener)
       throws BrokerException {
     topology.declare(new Target.Everyone(channel));
     return new RabbitReceiver(
         open("broadcast on " + channel.name()),
         amqp -> Topology.listenerQueue(amqp, channel, patterns),
-        window,
+        prefetch.messages(),
         false,
         listener);
   }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class RabbitSender implements Sender {
   private record Sent(long sequence, Outgoing outgoing) {}
 
+  private final Wire wire;
   private final com.rabbitmq.client.Channel channel;
   private final Topology.Address address;
   private final @Nullable String expiration;
@@ -30,6 +31,7 @@ final class RabbitSender implements Sender {
 
   RabbitSender(Wire wire, Topology.Address address, Consumer<BrokerException> broken)
       throws BrokerException {
+    this.wire = wire;
     this.address = address;
     this.broken = broken;
     this.expiration =
@@ -53,6 +55,30 @@ final class RabbitSender implements Sender {
 
   @Override
   public void send(List<? extends Outgoing> batch) throws BrokerException {
+    try {
+      wire.publish(batch.get(batch.size() - 1), () -> write(batch));
+    } catch (IOException | ShutdownSignalException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public boolean trySend(Outgoing outgoing) throws BrokerException {
+    try {
+      return wire.tryPublish(outgoing, () -> write(List.of(outgoing)));
+    } catch (IOException | ShutdownSignalException e) {
+      throw failure(e);
+    }
+  }
+
+  private BrokerException failure(Exception e) {
+    if (e instanceof ShutdownSignalException signal) {
+      closed(signal); // It closed before these were listed.
+    }
+    return Errors.of(e);
+  }
+
+  private void write(List<? extends Outgoing> batch) throws IOException {
     long sequence = channel.getNextPublishSeqNo();
     synchronized (unconfirmed) {
       for (Outgoing outgoing : batch) {
@@ -71,11 +97,6 @@ final class RabbitSender implements Sender {
             Messages.properties(message, expiration),
             message.body());
       }
-    } catch (IOException | ShutdownSignalException e) {
-      if (e instanceof ShutdownSignalException signal) {
-        closed(signal); // It closed before these were listed.
-      }
-      throw Errors.of(e);
     } finally {
       BatchingSocket.moreFollows(false);
     }
@@ -83,7 +104,10 @@ final class RabbitSender implements Sender {
 
   private void confirmed(long sequence, boolean multiple) {
     if (!returned) {
-      take(sequence, multiple).forEach(Outgoing::confirmed);
+      for (Outgoing outgoing : take(sequence, multiple)) {
+        wire.read(outgoing);
+        outgoing.confirmed();
+      }
     }
   }
 

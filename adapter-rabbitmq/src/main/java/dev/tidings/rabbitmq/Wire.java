@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +32,21 @@ final class Wire implements AutoCloseable {
     Wire open(String purpose) throws BrokerException;
   }
 
-  interface LastWords {
-    void say() throws IOException;
+  interface Writing {
+    void write() throws IOException;
   }
 
   private final com.rabbitmq.client.Connection amqp;
   private final Socket socket;
+  private final ReentrantLock publishing = new ReentrantLock();
+
+  /** The token of the last message that was published, until the broker answers for it. */
+  private final AtomicReference<@Nullable Object> unread = new AtomicReference<>();
 
   private Wire(com.rabbitmq.client.Connection amqp, Socket socket) {
     this.amqp = amqp;
     this.socket = socket;
+    amqp.addBlockedListener(unread::set, () -> {});
   }
 
   static Wire open(ConnectionFactory factory, @Nullable SSLContext tls, String purpose)
@@ -61,6 +67,44 @@ final class Wire implements AutoCloseable {
       Optional.ofNullable(socket.get()).ifPresent(Wire::cut);
       throw Errors.of(e);
     }
+  }
+
+  /**
+   * Publishes one or more messages, the last of which is known by a token, and blocks while the
+   * broker does not read.
+   */
+  void publish(Object last, Writing messages) throws IOException {
+    publishing.lock();
+    try {
+      unread.set(last);
+      messages.write();
+    } finally {
+      publishing.unlock();
+    }
+  }
+
+  /**
+   * Like {@link #publish} if the broker has read all that came before, so that a small message fits
+   * the socket's buffer.
+   */
+  boolean tryPublish(Object token, Writing message) throws IOException {
+    if (!publishing.tryLock()) {
+      return false;
+    }
+    try {
+      boolean clear = unread.get() == null;
+      if (clear) {
+        publish(token, message);
+      }
+      return clear;
+    } finally {
+      publishing.unlock();
+    }
+  }
+
+  /** Learns that the broker has read as far as the message with this token. */
+  void read(Object token) {
+    unread.compareAndSet(token, null);
   }
 
   com.rabbitmq.client.Channel channel() throws IOException {
@@ -91,10 +135,10 @@ final class Wire implements AutoCloseable {
    * Closes a channel first, whose answer shows that the broker has taken the acknowledgements sent
    * on it.
    */
-  void close(com.rabbitmq.client.Channel channel, LastWords lastWords) {
+  void close(com.rabbitmq.client.Channel channel, Writing lastWords) {
     cutIn(2 * CLOSE_MILLIS);
     try {
-      lastWords.say();
+      lastWords.write();
       channel.abort();
     } catch (IOException | ShutdownSignalException e) {
       // It is closed either way.

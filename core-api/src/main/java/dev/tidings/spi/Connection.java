@@ -50,18 +50,16 @@ public interface Connection extends AutoCloseable {
    */
   Sender sender(Target target, Consumer<BrokerException> broken) throws BrokerException;
 
-  /**
-   * Starts receiving from a group's queue.
-   *
-   * @param window about how many messages to hold unacknowledged; if 1, never more than one
-   */
-  Receiver receive(Group group, int window, Receiver.Listener listener) throws BrokerException;
+  /** Starts receiving from a group's queue. */
+  Receiver receive(Group group, Prefetch prefetch, Receiver.Listener listener)
+      throws BrokerException;
 
   /**
    * Declares a channel and starts receiving at least what these patterns match, through a queue
    * that ends with it.
    */
-  Receiver listen(Channel channel, Set<String> patterns, int window, Receiver.Listener listener)
+  Receiver listen(
+      Channel channel, Set<String> patterns, Prefetch prefetch, Receiver.Listener listener)
       throws BrokerException;
 
   /**

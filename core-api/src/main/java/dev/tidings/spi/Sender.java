@@ -5,10 +5,18 @@ import java.util.List;
 /** Sends persistent messages to one target, in order. One thread uses it at a time. */
 public interface Sender extends AutoCloseable {
   /**
-   * Writes the messages without waiting for their outcomes. Blocks for as long as the broker holds
-   * producers back.
+   * Writes one or more messages without waiting for their outcomes. Blocks for as long as the
+   * broker holds producers back.
    */
   void send(List<? extends Outgoing> batch) throws BrokerException;
+
+  /**
+   * Like {@link #send} for one message of a few kilobytes, if that is sure not to wait for the
+   * broker. It is called on a publisher's own thread, when every earlier message has its outcome.
+   *
+   * @return false if it did nothing
+   */
+  boolean trySend(Outgoing outgoing) throws BrokerException;
 
   /** Ends the sender. Outcomes that are still open may never come. */
   @Override

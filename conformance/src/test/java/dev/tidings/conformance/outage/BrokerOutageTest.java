@@ -38,6 +38,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -166,6 +167,38 @@ class BrokerOutageTest {
 
     patiently().ignoreExceptions().until(() -> topic.publish("again"), Objects::nonNull);
     inbox.await("again");
+  }
+
+  @OnBothBrokers
+  void aLoneSmallPublishEndsInTimeBehindOthersThatABlockedBrokerHolds(Stage stage) {
+    TestBroker broker = BROKERS.of(stage);
+    Tidings bus = stage.bus("broker.url=" + broker.url(), "publish.timeout=1s");
+    List<Topic<String>> topics = numbers(4).stream()
+        .map(n -> bus.topic(stage.channel() + "-" + n, String.class))
+        .toList();
+    topics.forEach(topic ->
+        patiently().ignoreExceptions().until(() -> topic.publish("open"), Objects::nonNull));
+    String large = "x".repeat(1_000_000);
+    String small = "x".repeat(5000);
+
+    broker.block();
+    try {
+      // Together these are more than a socket's buffers take.
+      List<CompletableFuture<Receipt>> held = topics.stream()
+          .skip(1)
+          .flatMap(topic -> numbers(8).stream().map(n -> topic.publishAsync(large)))
+          .toList();
+      patiently().until(() -> held.stream().allMatch(CompletableFuture::isDone));
+
+      // Artemis goes on confirming until the producer's credit is spent.
+      assertThat(CompletableFuture.runAsync(
+              () -> numbers(1000).forEach(n -> topics.get(0).publish(small))))
+          .failsWithin(Duration.ofMinutes(1))
+          .withThrowableOfType(ExecutionException.class)
+          .withCauseInstanceOf(PublishException.class);
+    } finally {
+      broker.unblock();
+    }
   }
 
   @OnBothBrokers

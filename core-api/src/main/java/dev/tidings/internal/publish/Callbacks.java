@@ -44,12 +44,19 @@ final class Callbacks {
 
   private final CallbackQueue ordinary;
   private final CallbackQueue nested;
+
+  /**
+   * For settling what a handler's publishes held up, which may wait for a broker client's thread.
+   */
+  private final CallbackQueue settling;
+
   private final Room room = new Room();
   private final AtomicLong nextWarning = new AtomicLong(System.nanoTime());
 
   Callbacks(Threads threads) {
     this.ordinary = new CallbackQueue(threads, MOST_THREADS);
     this.nested = new CallbackQueue(threads, Integer.MAX_VALUE);
+    this.settling = new CallbackQueue(threads, MOST_THREADS);
   }
 
   /**
@@ -78,7 +85,7 @@ final class Callbacks {
 
   private <T> CompletableFuture<T> admitted(CompletableFuture<T> outcome) {
     boolean inside = CallbackQueue.isInside();
-    PublishScope.track(outcome);
+    PublishScope.track(outcome, settling::add);
     CompletableFuture<T> users = new CompletableFuture<>();
     // Once the bus has closed there is no thread to complete it, and no callback to run yet either.
     Executor completer =
@@ -118,6 +125,7 @@ final class Callbacks {
   void unstick() {
     ordinary.unstick();
     nested.unstick();
+    settling.unstick();
   }
 
   /**
@@ -131,5 +139,6 @@ final class Callbacks {
   void close() {
     ordinary.close();
     nested.close();
+    settling.close();
   }
 }

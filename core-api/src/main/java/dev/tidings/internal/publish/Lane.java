@@ -35,10 +35,10 @@ import java.util.stream.Stream;
 /**
  * The ordered, pipelined way to one target, shared by every thread that sends there.
  *
- * <p>Callers only ever queue a message, and one {@link Pump} writes. So a broker that stops reading
- * blocks the pump and never a caller, and one blocked target holds up no other. A message waits, is
- * sent, and leaves when the broker answers. When the sender or the connection breaks, what was sent
- * goes back to the front, and is sent again in order.
+ * <p>Callers queue a message and one {@link Pump} writes, unless a write is sure not to wait. So a
+ * broker that stops reading blocks the pump and never a caller, and one blocked target holds up no
+ * other. A message waits, is sent, and leaves when the broker answers. When the sender or the
+ * connection breaks, what was sent goes back to the front, and is sent again in order.
  *
  * <p>The window bounds the memory of all of them. A sent message that times out stays in the window
  * until the broker answers or the sender is replaced, because until then the broker's client holds
@@ -47,7 +47,14 @@ import java.util.stream.Stream;
 public final class Lane {
   private static final long WINDOW_BYTES = 8 << 20;
   private static final int BATCH = 256;
+  private static final int DIRECT_BYTES = 10 << 10;
   private static final Duration IDLE = Duration.ofSeconds(30);
+
+  private enum Admission {
+    QUEUED,
+    DIRECT,
+    REFUSED
+  }
 
   private final Link link;
   private final Pump pump;
@@ -60,6 +67,13 @@ public final class Lane {
   private final Set<Pending> sent = new LinkedHashSet<>();
   private long weight;
   private boolean pumping;
+
+  /** Whether the pump waits for work. */
+  private boolean asleep;
+
+  /** Whether a caller has the sleeping pump's sender. */
+  private boolean lent;
+
   private boolean closed;
 
   Lane(Link link, Target target, Link.Declaration before, Threads threads, Duration timeout) {
@@ -105,29 +119,60 @@ public final class Lane {
   /** Queues a message. Its outcome always comes, by the deadline or just after. */
   Pending submit(Message message, Receipt receipt, Deadline deadline, boolean waitForRoom) {
     Pending pending = new Pending(this, message, receipt, deadline);
+    switch (admit(pending, waitForRoom)) {
+      case QUEUED -> {}
+      case DIRECT -> sendDirectly(pending);
+      case REFUSED -> giveUp(pending);
+    }
+    return pending;
+  }
+
+  private Admission admit(Pending pending, boolean waitForRoom) {
     lock.lock();
     try {
-      while (waitForRoom && !closed && weight >= WINDOW_BYTES && !deadline.passed()) {
-        room.awaitNanos(deadline.nanosLeft());
+      while (waitForRoom && !closed && weight >= WINDOW_BYTES && !pending.deadline.passed()) {
+        room.awaitNanos(pending.deadline.nanosLeft());
       }
-      if (!closed && (!waitForRoom || weight < WINDOW_BYTES)) {
-        weight += pending.weight;
-        waiting.add(pending);
-        if (pumping) {
-          work.signal();
-        } else {
-          pumping = true;
-          pump.start();
-        }
-        return pending;
+      if (closed || (waitForRoom && weight >= WINDOW_BYTES)) {
+        return Admission.REFUSED;
       }
+      weight += pending.weight;
+      // A caller that cannot wait for room may be a broker client's thread.
+      if (waitForRoom && asleep && !lent && weight == pending.weight && weight <= DIRECT_BYTES) {
+        lent = true;
+        pending.written = true;
+        sent.add(pending);
+        return Admission.DIRECT;
+      }
+      waiting.add(pending);
+      if (pumping) {
+        work.signal();
+      } else {
+        pumping = true;
+        pump.start();
+      }
+      return Admission.QUEUED;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+      return Admission.REFUSED;
     } finally {
       lock.unlock();
     }
-    giveUp(pending);
-    return pending;
+  }
+
+  /** Saves a lone message the switch to the pump's thread. */
+  private void sendDirectly(Pending pending) {
+    boolean written = pump.tryWrite(pending);
+    locked(() -> {
+      lent = false;
+      if (!written && sent.remove(pending)) {
+        pending.written = false;
+        waiting.addFirst(pending);
+      }
+      if (pump.hasWork(!waiting.isEmpty())) {
+        work.signal();
+      }
+    });
   }
 
   /**
@@ -225,10 +270,12 @@ public final class Lane {
     lock.lock();
     try {
       while (!closed) {
-        if (pump.hasWork(!waiting.isEmpty())) {
+        if (!lent && pump.hasWork(!waiting.isEmpty())) {
           return true;
         }
+        asleep = true;
         if (!work.await(IDLE.toNanos(), TimeUnit.NANOSECONDS)
+            && !lent
             && waiting.isEmpty()
             && sent.isEmpty()) {
           break;
@@ -237,6 +284,7 @@ public final class Lane {
       pumping = false;
       return false;
     } finally {
+      asleep = false;
       lock.unlock();
     }
   }

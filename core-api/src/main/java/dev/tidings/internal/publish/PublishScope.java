@@ -2,6 +2,7 @@ package dev.tidings.internal.publish;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -53,13 +54,15 @@ public final class PublishScope {
     }
   }
 
-  static void track(CompletableFuture<?> outcome) {
+  static void track(CompletableFuture<?> outcome, Executor settler) {
     PublishScope scope = CURRENT.get();
     if (scope != null) {
       Tracked tracked = scope.tracked != null ? scope.tracked : new Tracked();
       scope.tracked = tracked;
       tracked.open.incrementAndGet();
-      var unused = outcome.whenComplete((value, error) -> tracked.end(error));
+      // Once the bus has closed there is no thread to end it.
+      var unused = outcome.whenCompleteAsync(
+          (value, error) -> tracked.end(error), outcome.isDone() ? Runnable::run : settler);
     }
   }
 

@@ -48,6 +48,13 @@ final class Pump {
       lane.wake();
     }
 
+    void fail(Throwable e) {
+      breakWith(
+          e instanceof BrokerException known
+              ? known
+              : BrokerException.unreachable(e.toString(), e));
+    }
+
     boolean usable() {
       return !broken && connection.equals(link.connection());
     }
@@ -102,10 +109,26 @@ final class Pump {
       if (!batch.isEmpty()) {
         current.sender.send(batch);
       }
-    } catch (BrokerException e) {
-      current.breakWith(e);
-    } catch (RuntimeException | Error e) {
-      current.breakWith(BrokerException.unreachable(e.toString(), e));
+    } catch (BrokerException | RuntimeException | Error e) {
+      current.fail(e);
+    }
+  }
+
+  /**
+   * Writes a message on the caller's thread while the pump's own sleeps, unless that might block.
+   *
+   * @return whether the sender was given it
+   */
+  boolean tryWrite(Pending pending) {
+    Line current = line;
+    if (current == null || !current.usable()) {
+      return false;
+    }
+    try {
+      return current.sender.trySend(pending);
+    } catch (BrokerException | RuntimeException | Error e) {
+      current.fail(e);
+      return true;
     }
   }
 

@@ -73,8 +73,8 @@ final class Source implements Link.Declaration {
 
   Receiver open(Tap tap) throws BrokerException {
     return team.broadcast()
-        ? tap.connection.listen(group.channel(), group.patterns(), tap.size(), tap)
-        : tap.connection.receive(group, tap.size(), tap);
+        ? tap.connection.listen(group.channel(), group.patterns(), tap.prefetch(), tap)
+        : tap.connection.receive(group, tap.prefetch(), tap);
   }
 
   @Override

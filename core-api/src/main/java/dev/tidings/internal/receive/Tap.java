@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
+import dev.tidings.spi.Prefetch;
 import dev.tidings.spi.Received;
 import dev.tidings.spi.Receiver;
 import java.time.Duration;
@@ -31,7 +32,8 @@ final class Tap implements Receiver.Listener {
   /** A window holds half a second of work, so this many hold half a minute. */
   private static final int SURPLUS = 60;
 
-  private static final Duration ACK_DELAY = Duration.ofMillis(20);
+  /** Each acknowledgement is a write to the broker's disk, and the delay only risks duplicates. */
+  private static final Duration ACK_DELAY = Duration.ofMillis(100);
 
   /** What a tap needs from its feed. None of it is called with the tap's lock held. */
   interface Owner {
@@ -67,6 +69,7 @@ final class Tap implements Receiver.Listener {
   private final CompletableFuture<Receiver> receiver = new CompletableFuture<>();
 
   private volatile @Nullable Window window;
+  private volatile Prefetch prefetch = new Prefetch(0, 0);
   private volatile int size;
   private volatile long mostBytes;
   private volatile long lastBusy = System.nanoTime();
@@ -88,12 +91,17 @@ final class Tap implements Receiver.Listener {
   /** Fixes the window, before any message can come. */
   void useWindow(Window chosen) {
     window = chosen;
-    size = chosen.size();
+    prefetch = chosen.prefetch();
+    size = prefetch.messages();
     mostBytes = chosen.bytes();
   }
 
   synchronized boolean isIdleFor(Duration time) {
     return active == 0 && System.nanoTime() - lastBusy > time.toNanos();
+  }
+
+  Prefetch prefetch() {
+    return prefetch;
   }
 
   int size() {

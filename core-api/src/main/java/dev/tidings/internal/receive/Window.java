@@ -2,6 +2,7 @@ package dev.tidings.internal.receive;
 
 import dev.tidings.internal.handler.Team;
 import dev.tidings.internal.link.Deadline;
+import dev.tidings.spi.Prefetch;
 import dev.tidings.spi.Received;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +29,14 @@ final class Window {
   private static final long BYTES = 8 << 20;
 
   private static final int WIDEST = 2048;
+  private static final int MOST_BUFFERED_BYTES = 1 << 20;
+
+  /**
+   * Handlers that do no more in half a second get no buffer, so that nothing waits here while
+   * another instance is free.
+   */
+  private static final int UNBUFFERED = 32;
+
   private static final int SUSPECT_DELIVERIES = 3;
   private static final long WORK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
@@ -43,6 +52,11 @@ final class Window {
   private Deadline cautious = Deadline.in(Duration.ZERO);
   private boolean isolating;
   private volatile int pauses;
+
+  /** How many messages make half a second of work, whatever their size. */
+  private long inTime;
+
+  private long meanBytes = 1024;
   private int samples;
   private long nanos;
   private long bytes;
@@ -55,6 +69,7 @@ final class Window {
     this.base =
         adapts ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512);
     this.size = adapts ? 1 : base;
+    this.inTime = base;
   }
 
   /**
@@ -117,8 +132,9 @@ final class Window {
     return team.ordered() ? Math.max(BYTES, Runtime.getRuntime().maxMemory() / 16) : BYTES;
   }
 
-  synchronized int size() {
-    return size;
+  synchronized Prefetch prefetch() {
+    long bufferBytes = size == 1 || inTime <= UNBUFFERED ? 0 : inTime * meanBytes;
+    return new Prefetch(size, (int) Math.min(MOST_BUFFERED_BYTES, bufferBytes));
   }
 
   /** Learns that what was held went back to the broker uncleanly. */
@@ -141,6 +157,7 @@ final class Window {
         && (!isolating
             || (cautious.passed() && ((adapts && !returnsCount) || message.deliveries() == 1)))) {
       size = base;
+      inTime = base;
       isolating = false;
     }
     return size;
@@ -157,8 +174,14 @@ final class Window {
     if (samples >= Math.max(8, size) || nanos >= 2 * WORK_NANOS * base) {
       long byTime = base * WORK_NANOS * samples / Math.max(1, nanos);
       long byMemory = Math.max(2, BYTES * samples / bytes);
-      int best = (int) Math.max(base, Math.min(WIDEST, Math.min(byTime, byMemory)));
-      if (best >= size * 4 || best <= size / 4 || (best == WIDEST && size <= WIDEST / 2)) {
+      inTime = Math.max(base, Math.min(WIDEST, byTime));
+      meanBytes = bytes / samples;
+      int best = (int) Math.max(base, Math.min(inTime, byMemory));
+      // A window of one leaves the handler idle while the next message comes.
+      if (best >= size * 4
+          || best <= size / 4
+          || size == 1
+          || (best == WIDEST && size <= WIDEST / 2)) {
         size = best;
       }
       samples = 0;
