@@ -8,9 +8,7 @@ import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
 import dev.tidings.contracts.Violation;
 import dev.tidings.contracts.binding.Binding;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -18,7 +16,10 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import tools.jackson.databind.JsonNode;
 
-/** From a record to validated bytes, and back: by Tidings, or with Jackson and networknt called directly. */
+/**
+ * From a record to validated bytes, and back: by Tidings, or with Jackson and networknt called
+ * directly.
+ */
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH fills the fields.
 public class Codecs {
@@ -33,8 +34,6 @@ public class Codecs {
   /** About how large its body is. */
   @Param("1000")
   public int bytes;
-
-  
 
   private Function<Object, byte[]> encoder;
   private Function<byte[], Object> decoder;
@@ -53,7 +52,8 @@ public class Codecs {
       encoder = codec::encode;
       decoder = codec::decode;
     } else {
-      ContractSchema schema = Contracts.onClassPath(getClass().getClassLoader()).get(ContractId.parse(kind.contract() + ":1.0"));
+      ContractSchema schema = Contracts.onClassPath(getClass().getClassLoader())
+          .get(ContractId.parse(kind.contract() + ":1.0"));
       Binding<Object> binding = Binding.of(kind.type(), schema);
       encoder = object -> {
         JsonNode tree = binding.toTree(object);

@@ -13,8 +13,8 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * One JMH iteration of encoding and one of decoding are a round. JMH does not fork, since each side has a warm JVM of its own
- * already, and so the two can take turns.
+ * One JMH iteration of encoding and one of decoding are a round. JMH does not fork, since each side
+ * has a warm JVM of its own already, and so the two can take turns.
  */
 public class Jmh implements Contender {
   private static final TimeValue ITERATION = TimeValue.milliseconds(300);

@@ -1,7 +1,5 @@
 package dev.tidings.benchmarks.harness;
 
-
-
 /**
  * How long to measure.
  *

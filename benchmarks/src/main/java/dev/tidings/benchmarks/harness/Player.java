@@ -1,5 +1,6 @@
 package dev.tidings.benchmarks.harness;
-import java.time.Duration;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.benchmarks.work.Contender;
 import dev.tidings.benchmarks.work.Measure;
@@ -7,6 +8,7 @@ import dev.tidings.benchmarks.work.Setup;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,10 +16,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The program of a framework's JVM. It does a round for each {@link Call} on its standard input. */
+/**
+ * The program of a framework's JVM. It does a round for each {@link Call} on its standard input.
+ */
 final class Player {
   /** Starts the line of each {@link Report}. */
   static final String MARK = "report ";
@@ -49,7 +52,8 @@ final class Player {
     Player player = new Player();
     try (BufferedReader calls = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
       for (String line = calls.readLine(); line != null; line = calls.readLine()) {
-        System.out.println(MARK + JSON.writeValueAsString(player.obey(JSON.readValue(line, Call.class))));
+        System.out.println(
+            MARK + JSON.writeValueAsString(player.obey(JSON.readValue(line, Call.class))));
       }
     } catch (Exception | Error e) {
       e.printStackTrace(System.err);
@@ -61,7 +65,10 @@ final class Player {
   private Report obey(Call call) throws Exception {
     Contender contender = contenders.get(call.setup());
     if (contender == null) {
-      contender = Class.forName(call.type()).asSubclass(Contender.class).getConstructor(Setup.class).newInstance(call.setup());
+      contender = Class.forName(call.type())
+          .asSubclass(Contender.class)
+          .getConstructor(Setup.class)
+          .newInstance(call.setup());
       contenders.put(call.setup(), contender);
     }
     if (call.messages() == 0) {
@@ -71,13 +78,17 @@ final class Player {
     }
     long compiled = compilingMillis();
     long start = System.nanoTime();
-    Map<Measure, Double> figures = call.weigh() ? weighed(contender, call.messages()) : contender.round(call.messages());
+    Map<Measure, Double> figures =
+        call.weigh() ? weighed(contender, call.messages()) : contender.round(call.messages());
     double millis = (System.nanoTime() - start) / 1e6;
     awaitCalm();
     return new Report(figures, millis, compilingMillis() - compiled);
   }
 
-  /** Lets the compiler and the collector finish, which would otherwise be at the next contender's cost. */
+  /**
+   * Lets the compiler and the collector finish, which would otherwise be at the next contender's
+   * cost.
+   */
   private static void awaitCalm() throws InterruptedException {
     Duration before = Duration.ZERO;
     for (int i = 0; i < 100; i++) {
@@ -107,7 +118,8 @@ final class Player {
     weigh.run();
     ScheduledExecutorService scales = Executors.newSingleThreadScheduledExecutor();
     try {
-      var unused = scales.scheduleWithFixedDelay(weigh, WEIGH_MILLIS, WEIGH_MILLIS, TimeUnit.MILLISECONDS);
+      var unused =
+          scales.scheduleWithFixedDelay(weigh, WEIGH_MILLIS, WEIGH_MILLIS, TimeUnit.MILLISECONDS);
       Map<Measure, Double> figures = new EnumMap<>(contender.round(messages));
       figures.put(Measure.HEAP, most.get() / (double) (1 << 20));
       return figures;

@@ -1,5 +1,4 @@
 package dev.tidings.benchmarks.harness;
-import java.util.Locale;
 
 import dev.tidings.benchmarks.work.Build;
 import dev.tidings.conformance.rig.ChildJvm;
@@ -7,6 +6,7 @@ import dev.tidings.conformance.rig.ChildProcess;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** The frameworks' JVMs, each started when it is first called. All have the same options. */
@@ -25,14 +25,19 @@ final class Players implements AutoCloseable {
     ChildProcess player = running.computeIfAbsent(jvm, this::start);
     player.send(Player.JSON.writeValueAsString(call));
     int count = calls.merge(jvm, 1, Integer::sum);
-    String line = player.awaitLines(text -> text.startsWith(Player.MARK), count, PATIENCE).get(count - 1);
+    String line =
+        player.awaitLines(text -> text.startsWith(Player.MARK), count, PATIENCE).get(count - 1);
     return Player.JSON.readValue(line.substring(Player.MARK.length()), Player.Report.class);
   }
 
   private ChildProcess start(Jvm jvm) {
     ChildJvm child = ChildJvm.of(Player.class)
-        .options("-Xms1g", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-            "-Dorg.slf4j.simpleLogger.logFile=" + Build.scratch(jvm.name().toLowerCase(Locale.ROOT) + ".log"))
+        .options(
+            "-Xms1g",
+            "-Xmx1g",
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+            "-Dorg.slf4j.simpleLogger.logFile="
+                + Build.scratch(jvm.name().toLowerCase(Locale.ROOT) + ".log"))
         .options(options.toArray(String[]::new));
     return (jvm == Jvm.CLOUD_STREAM ? child.env("CLASSPATH", Build.cloudStream()) : child).start();
   }

@@ -1,5 +1,7 @@
 package dev.tidings.benchmarks.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidings.benchmarks.work.Measure;
 import dev.tidings.benchmarks.work.Setup;
 import java.util.ArrayList;
@@ -9,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** Measures rows on one broker. */
 public final class Referee implements AutoCloseable {
@@ -42,7 +43,7 @@ public final class Referee implements AutoCloseable {
       this.entrant = entrant;
       this.setup = new Setup(url, "bench" + ++channels, entrant.work());
       this.weigh = weigh;
- this.messages = entrant.messages() > 0 ? entrant.messages() : FIRST_MESSAGES;
+      this.messages = entrant.messages() > 0 ? entrant.messages() : FIRST_MESSAGES;
     }
 
     Player.Report play(int count) {
@@ -69,12 +70,19 @@ public final class Referee implements AutoCloseable {
     }
   }
 
-  /** Warms the rows' entrants up, then runs them in turn. Each round reverses the order, so drift favours none. */
+  /**
+   * Warms the rows' entrants up, then runs them in turn. Each round reverses the order, so drift
+   * favours none.
+   */
   public List<Result> measure(List<Row> rows) {
     boolean weigh = rows.stream().anyMatch(row -> row.measure() == Measure.HEAP);
-    List<Entrant> order = new ArrayList<>(rows.stream().flatMap(row -> Stream.of(row.ours(), row.theirs())).distinct().toList());
+    List<Entrant> order = new ArrayList<>(rows.stream()
+        .flatMap(row -> Stream.of(row.ours(), row.theirs()))
+        .distinct()
+        .toList());
     Map<Entrant, Seat> seats = new LinkedHashMap<>();
-    order.forEach(entrant -> seats.computeIfAbsent(entrant.plain(), plain -> new Seat(plain, weigh)));
+    order.forEach(
+        entrant -> seats.computeIfAbsent(entrant.plain(), plain -> new Seat(plain, weigh)));
     seats.values().forEach(Seat::warmUp);
     List<Map<Entrant, Map<Measure, Double>>> rounds = new ArrayList<>();
     for (int i = 0; i < effort.rounds(); i++) {

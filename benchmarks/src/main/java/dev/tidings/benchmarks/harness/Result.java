@@ -1,5 +1,7 @@
 package dev.tidings.benchmarks.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidings.benchmarks.work.Measure;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -8,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import static java.util.Objects.requireNonNull;
 
 /** The rounds of one row. Its ratio is the median of the rounds' own ratios. */
 public final class Result {
@@ -37,7 +38,9 @@ public final class Result {
     this.row = row;
     this.ours = Spread.of(rounds, round -> figure(round, row.ours()));
     this.theirs = Spread.of(rounds, round -> figure(round, row.theirs()));
-    this.ratio = Spread.of(rounds, round -> row.measure().ratio(figure(round, row.ours()), figure(round, row.theirs())));
+    this.ratio = Spread.of(
+        rounds,
+        round -> row.measure().ratio(figure(round, row.ours()), figure(round, row.theirs())));
   }
 
   private double figure(Map<Entrant, Map<Measure, Double>> round, Entrant entrant) {
@@ -46,7 +49,8 @@ public final class Result {
 
   /** Gives the medians as a line of JSON. */
   public String toJson(String broker) {
-    return Player.JSON.createObjectNode()
+    return Player.JSON
+        .createObjectNode()
         .put("name", row.name())
         .put("broker", broker)
         .put("peer", row.theirs().name())
@@ -59,9 +63,19 @@ public final class Result {
 
   /** Gives it for people. */
   public String toText(String broker) {
-    return "%s, %s, in %s:%n  Tidings %s; %s %s%n  ratio %s%s".formatted(
-        row.name(), broker, row.measure().unit(), ours, row.theirs().name(), theirs, ratio,
-        row.target() == 0 ? "" : ", which " + (ratio.median() >= row.target() ? "meets" : "MISSES") + " the target of " + show(row.target()));
+    return "%s, %s, in %s:%n  Tidings %s; %s %s%n  ratio %s%s"
+        .formatted(
+            row.name(),
+            broker,
+            row.measure().unit(),
+            ours,
+            row.theirs().name(),
+            theirs,
+            ratio,
+            row.target() == 0
+                ? ""
+                : ", which " + (ratio.median() >= row.target() ? "meets" : "MISSES")
+                    + " the target of " + show(row.target()));
   }
 
   private static BigDecimal rounded(double figure) {

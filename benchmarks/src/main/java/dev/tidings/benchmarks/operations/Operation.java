@@ -1,6 +1,4 @@
 package dev.tidings.benchmarks.operations;
-import java.util.List;
-import java.util.ArrayList;
 
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
@@ -12,12 +10,17 @@ import dev.tidings.benchmarks.work.Survey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A job on messages that are stored first, untimed. Each round has a new channel, so that none finds what another left. */
+/**
+ * A job on messages that are stored first, untimed. Each round has a new channel, so that none
+ * finds what another left.
+ */
 abstract class Operation implements Contender {
   static final String GROUP = "operated";
 
@@ -61,7 +64,10 @@ abstract class Operation implements Contender {
   final void store(String channel, int messages) {
     Topic<Survey> topic = bus.topic(channel + ".event", Survey.class);
     for (int from = 0; from < messages; from += 1000) {
-      topic.publishAll(IntStream.range(from, Math.min(messages, from + 1000)).mapToObj(maker).map(Survey.class::cast).toList());
+      topic.publishAll(IntStream.range(from, Math.min(messages, from + 1000))
+          .mapToObj(maker)
+          .map(Survey.class::cast)
+          .toList());
     }
   }
 

@@ -4,12 +4,11 @@ import dev.tidings.benchmarks.work.Build;
 import dev.tidings.benchmarks.work.RawCodec;
 import dev.tidings.benchmarks.work.Setup;
 import dev.tidings.benchmarks.work.Survey;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** {@code tidings publish} sends a file of JSON Lines to a group's queue. */
 public final class Publishing extends Operation {
@@ -25,12 +24,19 @@ public final class Publishing extends Operation {
   @Override
   void prepare(String channel, int messages) throws IOException {
     bus.group(GROUP, channel).create(channel + ".#");
-    Stream<String> lines = IntStream.range(0, messages).mapToObj(i -> new String(codec.encode(maker.apply(i)), UTF_8));
-    Files.write(file, (Iterable<String>) lines::iterator);
+    try (OutputStream lines = new BufferedOutputStream(Files.newOutputStream(file))) {
+      for (int i = 0; i < messages; i++) {
+        lines.write(codec.encode(maker.apply(i)));
+        lines.write('\n');
+      }
+    }
   }
 
   @Override
   long run(String channel, int messages) throws IOException {
-    return count(command("publish", channel + ".event", file.toString(), "--contract", Survey.CONTRACT + ":1.0"), "\"sent\"");
+    return count(
+        command(
+            "publish", channel + ".event", file.toString(), "--contract", Survey.CONTRACT + ":1.0"),
+        "\"sent\"");
   }
 }

@@ -19,11 +19,14 @@ public class Redriving extends Operation {
 
   @Override
   final void prepare(String channel, int messages) {
-    try (Subscription refusing = bus.topic(channel + ".event", Survey.class).subscribe(GROUP, survey -> {
-      throw new DoNotRetryException("refused, to be redriven");
-    })) {
+    try (Subscription refusing = bus.topic(channel + ".event", Survey.class)
+        .subscribe(GROUP, survey -> {
+          throw new DoNotRetryException("refused, to be redriven");
+        })) {
       store(channel, messages);
-      org.awaitility.Awaitility.await().atMost(Duration.ofMinutes(5)).until(() -> refusing.counts().deadLettered() >= messages);
+      org.awaitility.Awaitility.await()
+          .atMost(Duration.ofMinutes(5))
+          .until(() -> refusing.counts().deadLettered() >= messages);
     }
   }
 

@@ -20,7 +20,9 @@ public class Replaying extends Operation {
 
   @Override
   long run(String channel, int messages) throws IOException {
-    return bus.replay(channel + ".#").forEach(Survey.class, (survey, delivery) -> {}).replayed();
+    return bus.replay(channel + ".#")
+        .forEach(Survey.class, (survey, delivery) -> {})
+        .replayed();
   }
 
   @Override

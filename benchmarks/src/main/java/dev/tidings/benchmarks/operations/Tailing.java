@@ -18,6 +18,14 @@ public final class Tailing extends Operation {
 
   @Override
   long run(String channel, int messages) throws IOException {
-    return events(command("tail", channel + ".#", "--group", GROUP, "--count", Integer.toString(messages), "--timeout", "5m"));
+    return events(command(
+        "tail",
+        channel + ".#",
+        "--group",
+        GROUP,
+        "--count",
+        Integer.toString(messages),
+        "--timeout",
+        "5m"));
   }
 }

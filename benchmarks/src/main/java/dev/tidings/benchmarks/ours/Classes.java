@@ -1,30 +1,23 @@
 package dev.tidings.benchmarks.ours;
 
-import dev.tidings.Publish;
-import dev.tidings.Publisher;
-import dev.tidings.Receipt;
-import dev.tidings.Subscribe;
-import dev.tidings.Subscriber;
-import dev.tidings.Upcast;
 import dev.tidings.benchmarks.work.Build;
 import dev.tidings.benchmarks.work.Flow;
 import dev.tidings.benchmarks.work.RawCodec;
 import dev.tidings.benchmarks.work.Setup;
-import dev.tidings.benchmarks.work.Survey;
 import dev.tidings.benchmarks.work.Work;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import javax.tools.ToolProvider;
 
-/** The annotated classes of a work. They are written and compiled here, since there may be hundreds of groups or handlers. */
+/**
+ * The annotated classes of a work. They are written and compiled here, since there may be hundreds
+ * of groups or handlers.
+ */
 final class Classes {
   private static final String SERVICE = """
       package service;
@@ -69,10 +62,14 @@ final class Classes {
 
   Classes(Setup setup) throws IOException, ClassNotFoundException {
     this.setup = setup;
- work = setup.work();
+    work = setup.work();
     Path folder = Files.createDirectories(Build.scratch(setup.channel()));
-    Path source = Files.writeString(folder.resolve("Service.java"), SERVICE.formatted(
-        work.cargo().kind().type().getName(), topic("{site}"), each(work.groups(), this::subscriber)));
+    Path source = Files.writeString(
+        folder.resolve("Service.java"),
+        SERVICE.formatted(
+            work.cargo().kind().type().getName(),
+            topic("{site}"),
+            each(work.groups(), this::subscriber)));
     // In this JVM, the compiler would keep the JIT busy with its own code.
     Build.run(Build.jdk("javac"), "-proc:none", "-d", folder.toString(), source.toString());
     service = new URLClassLoader(new URL[] {folder.toUri().toURL()}).loadClass("service.Service");
@@ -86,13 +83,16 @@ final class Classes {
     boolean upcast = work.twist() == Work.Twist.UPCAST;
     String kind = work.twist() == Work.Twist.BROADCAST
         ? "broadcast = true"
-        : "group = \"" + setup.group(group) + "\", ordered = " + (work.twist() == Work.Twist.ORDERED);
-    String handlers = each(work.handlers(), i -> HANDLER.formatted(
-        topic("s" + i),
-        work.twist() == Work.Twist.FILTER ? WithTidings.FILTER : "",
-        i,
-        upcast ? "Survey.Next" : work.cargo().kind().type().getName(),
-        group));
+        : "group = \"" + setup.group(group) + "\", ordered = "
+            + (work.twist() == Work.Twist.ORDERED);
+    String handlers = each(
+        work.handlers(),
+        i -> HANDLER.formatted(
+            topic("s" + i),
+            work.twist() == Work.Twist.FILTER ? WithTidings.FILTER : "",
+            i,
+            upcast ? "Survey.Next" : work.cargo().kind().type().getName(),
+            group));
     return SUBSCRIBER.formatted(kind, group, handlers + (upcast ? UPCASTER : ""));
   }
 

@@ -21,7 +21,8 @@ public final class WithBoot extends WithTidings {
         .bannerMode(Banner.Mode.OFF)
         .initializers(context -> {
           context.getBeanFactory().registerSingleton("flow", this);
-          context.getBeanFactory().registerSingleton("settings", (TidingsCustomizer) this::configure);
+          context.getBeanFactory().registerSingleton("settings", (TidingsCustomizer)
+              this::configure);
         })
         .run();
     sending = application.getBean(classes.publisher());

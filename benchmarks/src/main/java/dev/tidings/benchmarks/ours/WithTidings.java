@@ -9,6 +9,8 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** What the interfaces share: the settings, the publishing loop, and clearing up. */
 abstract class WithTidings extends Flow {
@@ -17,14 +19,9 @@ abstract class WithTidings extends Flow {
   /** It reads the payload, and lets every survey through. */
   static final String FILTER = "seq >= 0 AND site LIKE 's%' AND site NOT IN ('sx', 'sy')";
 
-  
-
   WithTidings(Setup setup) {
     super(setup);
-    
   }
-
-  
 
   abstract Sending<Object> sending();
 
@@ -32,19 +29,21 @@ abstract class WithTidings extends Flow {
 
   final Tidings.Builder configure(Tidings.Builder builder) {
     // An annotation's topic is fixed, so its channel is mapped to the one that is ours alone.
-    builder.url(setup.url()).service("bench").set("channels." + CHANNEL + ".address", setup.channel());
+    builder
+        .url(setup.url())
+        .service("bench")
+        .set("channels." + CHANNEL + ".address", setup.channel());
     if (work.twist() == Work.Twist.METRICS) {
       builder.extension(new TidingsMetrics(new SimpleMeterRegistry()));
     } else if (work.twist() == Work.Twist.FAILING) {
       // A round would otherwise mostly measure the wait.
       builder.set("retry.delays", "100ms");
     } else if (work.twist() == Work.Twist.SLOW) {
-      builder.set("groups." + setup.group(0) + ".concurrency", Integer.toString(work.concurrency()));
+      builder.set(
+          "groups." + setup.group(0) + ".concurrency", Integer.toString(work.concurrency()));
     }
     return builder;
   }
-
-  
 
   @Override
   protected final void publish(Iterator<Object> payloads) {
@@ -61,7 +60,9 @@ abstract class WithTidings extends Flow {
         sending.sendAll(list);
         confirmed(list.size());
       } else {
-        var unused = sending.sendAsync(payloads.next()).whenComplete((receipt, failure) -> published(failure));
+        var unused = sending
+            .sendAsync(payloads.next())
+            .whenComplete((receipt, failure) -> published(failure));
       }
     }
   }
@@ -70,9 +71,13 @@ abstract class WithTidings extends Flow {
   public final void stop() {
     close();
     try (Tidings bus = configure(Tidings.builder()).connect()) {
-      for (int i = 0; i < work.groups() && work.twist() != Work.Twist.BROADCAST; i++) {
-        bus.group(setup.group(i), CHANNEL).delete(true);
-      }
+      // Each waits a moment to be sure that its group is idle, so they wait together.
+      IntStream.range(0, work.twist() == Work.Twist.BROADCAST ? 0 : work.groups())
+          .mapToObj(i -> CompletableFuture.runAsync(
+              () -> bus.group(setup.group(i), CHANNEL).delete(true),
+              task -> new Thread(task).start()))
+          .toList()
+          .forEach(CompletableFuture::join);
     }
   }
 }

@@ -31,9 +31,14 @@ public final class WithTopic extends WithTidings implements Sending<Object> {
     }
   }
 
-  /** Whether a topic can do this work. It has no ordered groups or upcasters, and gives a group one handler. */
+  /**
+   * Whether a topic can do this work. It has no ordered groups or upcasters, and gives a group one
+   * handler.
+   */
   public static boolean canDo(Work work) {
-    return work.handlers() == 1 && work.twist() != Work.Twist.ORDERED && work.twist() != Work.Twist.UPCAST;
+    return work.handlers() == 1
+        && work.twist() != Work.Twist.ORDERED
+        && work.twist() != Work.Twist.UPCAST;
   }
 
   @Override

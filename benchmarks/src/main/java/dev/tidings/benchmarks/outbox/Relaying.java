@@ -1,8 +1,4 @@
 package dev.tidings.benchmarks.outbox;
-import java.util.Map;
-import dev.tidings.benchmarks.work.Contender;
-import dev.tidings.benchmarks.work.Measure;
-import dev.tidings.benchmarks.work.Setup;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tidings.Contract;
@@ -10,8 +6,10 @@ import dev.tidings.GroupQueue;
 import dev.tidings.Key;
 import dev.tidings.Publisher;
 import dev.tidings.Tidings;
+import dev.tidings.benchmarks.work.Contender;
+import dev.tidings.benchmarks.work.Measure;
+import dev.tidings.benchmarks.work.Setup;
 import dev.tidings.conformance.database.Postgres;
-import dev.tidings.conformance.rig.TestBroker;
 import dev.tidings.jdbc.JdbcOutbox;
 import dev.tidings.jdbc.Transactions;
 import java.sql.Connection;
@@ -21,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 

@@ -1,10 +1,9 @@
 package dev.tidings.benchmarks.outbox;
-import dev.tidings.benchmarks.work.Setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.Topic;
-import dev.tidings.conformance.rig.TestBroker;
+import dev.tidings.benchmarks.work.Setup;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

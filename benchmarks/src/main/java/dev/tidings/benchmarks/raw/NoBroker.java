@@ -6,7 +6,9 @@ import java.util.Iterator;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** The handlers alone, on a pool of threads: the most that any framework could do with slow ones. */
+/**
+ * The handlers alone, on a pool of threads: the most that any framework could do with slow ones.
+ */
 public final class NoBroker extends Flow {
   private final ExecutorService workers;
 

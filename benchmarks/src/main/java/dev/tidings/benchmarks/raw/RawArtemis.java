@@ -16,10 +16,14 @@ import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.api.core.client.SendAcknowledgementHandler;
 import org.apache.activemq.artemis.api.core.client.ServerLocator;
 
-/** Artemis's core client, which lies beneath its JMS one: asynchronous sends, and acknowledgements in runs. */
+/**
+ * Artemis's core client, which lies beneath its JMS one: asynchronous sends, and acknowledgements
+ * in runs.
+ */
 public final class RawArtemis extends Flow implements SendAcknowledgementHandler {
   /** Without a confirmation window, a send completes unconfirmed. */
-  private static final String SENDING = "?confirmationWindowSize=1048576&batchDelay=" + Integer.getInteger("bd", 1) + "&producerWindowSize=";
+  private static final String SENDING =
+      "?confirmationWindowSize=1048576&producerWindowSize=%d&batchDelay=%d";
 
   private static final int ACKNOWLEDGE_BYTES = 400_000;
 
@@ -34,14 +38,19 @@ public final class RawArtemis extends Flow implements SendAcknowledgementHandler
     super(setup);
     codec = new RawCodec(work.cargo(), "ce_");
     boolean unsafe = work.tuning() == Work.Tuning.UNSAFE;
-    sending = ActiveMQClient.createServerLocator(setup.url() + SENDING + (unsafe ? -1 : Integer.getInteger("pw", 1 << 20)));
-    receiving = ActiveMQClient.createServerLocator(setup.url() + "?consumerWindowSize=" + (unsafe ? -1 : Integer.getInteger("cw", 4 << 20)));
+    sending = ActiveMQClient.createServerLocator(setup.url()
+        + SENDING.formatted(unsafe ? -1 : 1 << 20, work.tuning() == Work.Tuning.LATENCY ? 0 : 1));
+    receiving = ActiveMQClient.createServerLocator(
+        setup.url() + "?consumerWindowSize=" + (unsafe ? -1 : 4 << 20));
     out = sending.createSessionFactory().createSession(true, true);
     var factory = receiving.createSessionFactory();
     for (int i = 0; i < work.groups(); i++) {
       int group = i;
       ClientSession in = factory.createSession(true, true, ACKNOWLEDGE_BYTES);
-      in.createQueue(QueueConfiguration.of(setup.group(group)).setAddress(setup.channel()).setRoutingType(RoutingType.MULTICAST).setDurable(true));
+      in.createQueue(QueueConfiguration.of(setup.group(group))
+          .setAddress(setup.channel())
+          .setRoutingType(RoutingType.MULTICAST)
+          .setDurable(true));
       in.createConsumer(setup.group(group)).setMessageHandler(message -> receive(group, message));
       in.start();
     }

@@ -44,7 +44,9 @@ public final class RawRabbit extends Flow {
     out = sending.createChannel();
     out.exchangeDeclare(setup.channel(), "topic", true);
     out.confirmSelect();
-    out.addConfirmListener(this::settle, (tag, multiple) -> published(new IOException("RabbitMQ refused message " + tag)));
+    out.addConfirmListener(
+        this::settle,
+        (tag, multiple) -> published(new IOException("RabbitMQ refused message " + tag)));
     int prefetch = Math.min(2000, fit);
     for (int group = 0; group < work.groups(); group++) {
       consume(group, unsafe ? 0 : prefetch, Math.max(1, prefetch / 10));
@@ -57,7 +59,9 @@ public final class RawRabbit extends Flow {
     in.queueDeclare(queue, true, false, false, Map.of("x-queue-type", "quorum"));
     in.queueBind(queue, setup.channel(), RawCodec.TOPIC);
     in.basicQos(prefetch);
-    in.basicConsume(queue, false,
+    in.basicConsume(
+        queue,
+        false,
         (consumer, delivery) -> {
           long tag = delivery.getEnvelope().getDeliveryTag();
           if (handle(group, codec.decode(delivery.getBody())) || tag % run == 0) {
@@ -82,7 +86,10 @@ public final class RawRabbit extends Flow {
     while (payloads.hasNext()) {
       byte[] body = codec.encode(payloads.next());
       AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
-          .deliveryMode(2).contentType("application/json").headers(codec.headers()).build();
+          .deliveryMode(2)
+          .contentType("application/json")
+          .headers(codec.headers())
+          .build();
       window.acquire();
       unconfirmed.add(out.getNextPublishSeqNo());
       out.basicPublish(setup.channel(), RawCodec.TOPIC, properties, body);

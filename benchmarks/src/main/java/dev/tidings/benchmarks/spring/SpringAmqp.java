@@ -20,8 +20,8 @@ import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
 
 /**
- * A {@code RabbitTemplate} and a listener container that acknowledges in runs. On a stock connection each message has its own
- * outcome; tuned, a batch has one.
+ * A {@code RabbitTemplate} and a listener container that acknowledges in runs. On a stock
+ * connection each message has its own outcome; tuned, a batch has one.
  */
 public final class SpringAmqp extends Flow {
   private final RawCodec codec = new RawCodec(work.cargo(), "cloudEvents:");
@@ -36,7 +36,10 @@ public final class SpringAmqp extends Flow {
     super(setup);
     exchange = setup.channel();
     connections = new CachingConnectionFactory("127.0.0.1", setup.port());
-    connections.setPublisherConfirmType(batches ? CachingConnectionFactory.ConfirmType.SIMPLE : CachingConnectionFactory.ConfirmType.CORRELATED);
+    connections.setPublisherConfirmType(
+        batches
+            ? CachingConnectionFactory.ConfirmType.SIMPLE
+            : CachingConnectionFactory.ConfirmType.CORRELATED);
     template = new RabbitTemplate(connections);
     template.setUsePublisherConnection(true);
 
@@ -76,7 +79,10 @@ public final class SpringAmqp extends Flow {
   private void sendEach(RabbitOperations channel, Iterator<Object> payloads) {
     while (payloads.hasNext()) {
       CorrelationData outcome = new CorrelationData();
-      var unused = outcome.getFuture().thenAccept(confirm -> published(confirm.ack() ? null : new IOException(confirm.reason())));
+      var unused = outcome
+          .getFuture()
+          .thenAccept(
+              confirm -> published(confirm.ack() ? null : new IOException(confirm.reason())));
       channel.send(exchange, RawCodec.TOPIC, message(payloads.next()), outcome);
     }
   }

@@ -22,8 +22,9 @@ import org.springframework.jms.listener.DefaultMessageListenerContainer;
 import org.springframework.jms.listener.SimpleMessageListenerContainer;
 
 /**
- * A {@code JmsTemplate} and a listener container on a shared durable subscription. Its defaults are Spring Boot's. On a stock
- * connection each message has its own outcome; tuned, a batch is one transaction.
+ * A {@code JmsTemplate} and a listener container on a shared durable subscription. Its defaults are
+ * Spring Boot's. On a stock connection each message has its own outcome; tuned, a batch is one
+ * transaction.
  */
 public final class SpringJms extends Flow implements CompletionListener {
   private static final String TUNED = "?batchDelay=1&cacheDestinations=true";
@@ -37,13 +38,14 @@ public final class SpringJms extends Flow implements CompletionListener {
   /** Connects. */
   public SpringJms(Setup setup) {
     super(setup);
-    ConnectionFactory connections = new ActiveMQConnectionFactory(setup.url() + switch (work.tuning()) {
-      case DEFAULTS -> "";
-      // Without this window, a send completes unconfirmed.
-      case STOCK_CONNECTION, ONE_SCOPE -> "?confirmationWindowSize=1048576";
-      case TUNED -> TUNED + "&producerWindowSize=1048576&consumerWindowSize=4194304";
-      case UNSAFE -> TUNED + "&producerWindowSize=-1&consumerWindowSize=-1";
-    });
+    ConnectionFactory connections = new ActiveMQConnectionFactory(setup.url()
+        + switch (work.tuning()) {
+          case DEFAULTS -> "";
+          // Without this window, a send completes unconfirmed.
+          case STOCK_CONNECTION, ONE_SCOPE -> "?confirmationWindowSize=1048576";
+          case TUNED, LATENCY -> TUNED + "&producerWindowSize=1048576&consumerWindowSize=4194304";
+          case UNSAFE -> TUNED + "&producerWindowSize=-1&consumerWindowSize=-1";
+        });
     sending = new CachingConnectionFactory(connections);
     template = new JmsTemplate(sending);
     template.setPubSubDomain(true);
@@ -59,9 +61,13 @@ public final class SpringJms extends Flow implements CompletionListener {
     listener.setSubscriptionShared(true);
     listener.setSubscriptionName(setup.channel() + "-handlers");
     listener.setMessageListener((MessageListener) this::receive);
-    // The default container subscribes in the background, and what is sent before that would be lost.
+    // The default container subscribes in the background, and what is sent before that would be
+    // lost.
     template.execute(session -> {
-      session.createSharedDurableConsumer(session.createTopic(setup.channel()), listener.getSubscriptionName()).close();
+      session
+          .createSharedDurableConsumer(
+              session.createTopic(setup.channel()), listener.getSubscriptionName())
+          .close();
       return true;
     });
     sending.resetConnection();
@@ -117,7 +123,8 @@ public final class SpringJms extends Flow implements CompletionListener {
     });
   }
 
-  private void sendBatch(Session session, MessageProducer producer, Iterator<Object> payloads) throws JMSException {
+  private void sendBatch(Session session, MessageProducer producer, Iterator<Object> payloads)
+      throws JMSException {
     int count = 0;
     for (; count < BATCH && payloads.hasNext(); count++) {
       producer.send(message(session, payloads.next()));

@@ -30,7 +30,9 @@ public final class Idling extends Starting {
   }
 
   private static Duration used(ChildProcess process) {
-    return ProcessHandle.of(process.pid()).flatMap(handle -> handle.info().totalCpuDuration()).orElseThrow();
+    return ProcessHandle.of(process.pid())
+        .flatMap(handle -> handle.info().totalCpuDuration())
+        .orElseThrow();
   }
 
   /** What an idle service may use, to stand as its peer. */

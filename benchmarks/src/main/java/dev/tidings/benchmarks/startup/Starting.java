@@ -1,5 +1,4 @@
 package dev.tidings.benchmarks.startup;
-import java.nio.file.Files;
 
 import dev.tidings.benchmarks.work.Build;
 import dev.tidings.benchmarks.work.Contender;
@@ -7,11 +6,13 @@ import dev.tidings.benchmarks.work.Measure;
 import dev.tidings.benchmarks.work.Setup;
 import dev.tidings.conformance.rig.ChildJvm;
 import dev.tidings.conformance.rig.ChildProcess;
+import java.nio.file.Files;
 import java.util.Map;
 
 /**
- * Times a new JVM with default options until its service has handled a message, and then reads its resident memory. The queues are
- * there from the warm-up, as they are for every start but a service's first.
+ * Times a new JVM with default options until its service has handled a message, and then reads its
+ * resident memory. The queues are there from the warm-up, as they are for every start but a
+ * service's first.
  */
 public class Starting implements Contender {
   private final ChildJvm service;
@@ -39,8 +40,10 @@ public class Starting implements Contender {
   }
 
   Map<Measure, Double> measure(ChildProcess process, double seconds) throws Exception {
-    String kibibytes = Files.readString(Build.run("ps", "-o", "rss=", "-p", Long.toString(process.pid())));
-    return Map.of(Measure.TIME, seconds, Measure.RESIDENT, Long.parseLong(kibibytes.strip()) / 1024.0);
+    String kibibytes =
+        Files.readString(Build.run("ps", "-o", "rss=", "-p", Long.toString(process.pid())));
+    return Map.of(
+        Measure.TIME, seconds, Measure.RESIDENT, Long.parseLong(kibibytes.strip()) / 1024.0);
   }
 
   /** The same for Spring Cloud Stream. */

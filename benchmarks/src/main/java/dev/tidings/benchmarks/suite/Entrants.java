@@ -27,7 +27,11 @@ final class Entrants {
   }
 
   static Entrant raw(BrokerKind broker, Work work) {
-    return new Entrant("raw client", Jvm.RAW, broker == BrokerKind.ARTEMIS ? RawArtemis.class : RawRabbit.class, work);
+    return new Entrant(
+        "raw client",
+        Jvm.RAW,
+        broker == BrokerKind.ARTEMIS ? RawArtemis.class : RawRabbit.class,
+        work);
   }
 
   static List<Row> codec(Cargo cargo) {

@@ -1,5 +1,9 @@
 package dev.tidings.benchmarks.suite;
 
+import static dev.tidings.benchmarks.suite.Entrants.annotated;
+import static dev.tidings.benchmarks.suite.Entrants.raw;
+import static dev.tidings.benchmarks.suite.Entrants.tidings;
+
 import dev.tidings.benchmarks.harness.Entrant;
 import dev.tidings.benchmarks.harness.Jvm;
 import dev.tidings.benchmarks.harness.Row;
@@ -14,24 +18,24 @@ import dev.tidings.benchmarks.outbox.RowByRow;
 import dev.tidings.benchmarks.raw.NoBroker;
 import dev.tidings.benchmarks.startup.Idling;
 import dev.tidings.benchmarks.startup.Starting;
-import dev.tidings.benchmarks.work.Cargo.Kind;
 import dev.tidings.benchmarks.work.Cargo;
+import dev.tidings.benchmarks.work.Cargo.Kind;
 import dev.tidings.benchmarks.work.Contender;
 import dev.tidings.benchmarks.work.Measure;
+import dev.tidings.benchmarks.work.Work;
 import dev.tidings.benchmarks.work.Work.Pace;
 import dev.tidings.benchmarks.work.Work.Twist;
-import dev.tidings.benchmarks.work.Work;
 import dev.tidings.conformance.rig.BrokerKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static dev.tidings.benchmarks.suite.Entrants.annotated;
-import static dev.tidings.benchmarks.suite.Entrants.raw;
-import static dev.tidings.benchmarks.suite.Entrants.tidings;
 
-/** Each feature through each interface, on surveys. Where a raw client has no such feature, the peer is Tidings without it. */
+/**
+ * Each feature through each interface, on surveys. Where a raw client has no such feature, the peer
+ * is Tidings without it.
+ */
 public final class Wide implements Suite {
   static final Work SURVEYS = Work.PLAIN.with(new Cargo(Kind.SURVEY, 1000));
 
@@ -40,7 +44,9 @@ public final class Wide implements Suite {
 
   @Override
   public List<List<Row>> withoutBroker() {
-    return SIZES.stream().map(bytes -> Entrants.codec(new Cargo(Kind.SURVEY, bytes))).toList();
+    return SIZES.stream()
+        .map(bytes -> Entrants.codec(new Cargo(Kind.SURVEY, bytes)))
+        .toList();
   }
 
   @Override
@@ -48,16 +54,32 @@ public final class Wide implements Suite {
     List<List<Row>> all = new ArrayList<>();
     Stream.concat(
             SIZES.stream().map(bytes -> new Cargo(Kind.SURVEY, bytes)),
-            Stream.of(new Cargo(Kind.TEXT, 1000), new Cargo(Kind.TEXT, 5_000_000), new Cargo(Kind.TREE, 1000)))
-        .forEach(cargo -> all.add(throughEach("a " + cargo, SURVEYS.with(cargo), raw(broker, SURVEYS.with(cargo)), 0.9)));
+            Stream.of(
+                new Cargo(Kind.TEXT, 1000),
+                new Cargo(Kind.TEXT, 5_000_000),
+                new Cargo(Kind.TREE, 1000)))
+        .forEach(cargo -> all.add(
+            throughEach("a " + cargo, SURVEYS.with(cargo), raw(broker, SURVEYS.with(cargo)), 0.9)));
     all.add(features());
     Work slow = SURVEYS.with(Twist.SLOW);
-    all.add(throughEach("slow handlers", slow, new Entrant("the handlers with no broker", Jvm.RAW, NoBroker.class, slow), 0.9));
+    all.add(throughEach(
+        "slow handlers",
+        slow,
+        new Entrant("the handlers with no broker", Jvm.RAW, NoBroker.class, slow),
+        0.9));
     all.addAll(operations());
-    all.add(List.of(new Row("the outbox's relay", Measure.RATE, tidings(Relaying.class, SURVEYS).of(JOB),
-        tidings(RowByRow.class, SURVEYS).of(JOB / 25).named("row by row"), 5)));
-    all.add(List.of(new Row("an idle service", Measure.CPU, tidings(Idling.class, Work.PLAIN).of(1),
-        tidings(Idling.Limit.class, Work.PLAIN).of(1).named("the limit"), 1)));
+    all.add(List.of(new Row(
+        "the outbox's relay",
+        Measure.RATE,
+        tidings(Relaying.class, SURVEYS).of(JOB),
+        tidings(RowByRow.class, SURVEYS).of(JOB / 25).named("row by row"),
+        5)));
+    all.add(List.of(new Row(
+        "an idle service",
+        Measure.CPU,
+        tidings(Idling.class, Work.PLAIN).of(1),
+        tidings(Idling.Limit.class, Work.PLAIN).of(1).named("the limit"),
+        1)));
     for (int groups : List.of(10, 100)) {
       Work work = SURVEYS.withGroups(groups);
       all.add(throughEach(groups + " groups", work, raw(broker, work), 0.9));
@@ -81,16 +103,20 @@ public final class Wide implements Suite {
 
   private static List<Row> features() {
     Entrant without = annotated(SURVEYS).named("without it");
-    return twists().entrySet().stream().flatMap(twist -> throughEach(twist.getKey(), twist.getValue(), without, 0).stream()).toList();
+    return twists().entrySet().stream()
+        .flatMap(twist -> throughEach(twist.getKey(), twist.getValue(), without, 0).stream())
+        .toList();
   }
 
   private static List<Row> throughEach(String name, Work work, Entrant peer, double target) {
     List<Row> rows = new ArrayList<>();
     rows.add(new Row(name + ", annotations", Measure.RATE, annotated(work), peer, target));
     if (WithTopic.canDo(work)) {
-      rows.add(new Row(name + ", bus.topic", Measure.RATE, tidings(WithTopic.class, work), peer, target));
+      rows.add(new Row(
+          name + ", bus.topic", Measure.RATE, tidings(WithTopic.class, work), peer, target));
     }
-    rows.add(new Row(name + ", Boot starter", Measure.RATE, tidings(WithBoot.class, work), peer, target));
+    rows.add(new Row(
+        name + ", Boot starter", Measure.RATE, tidings(WithBoot.class, work), peer, target));
     return rows;
   }
 
@@ -111,10 +137,20 @@ public final class Wide implements Suite {
     Entrant start = tidings(Starting.class, Work.PLAIN).of(1).named("a service's start");
     return List.of(
         jobs().entrySet().stream()
-            .map(job -> new Row(job.getKey() + " of 50,000", Measure.RATE, tidings(job.getValue(), SURVEYS).of(JOB), flow, 0))
+            .map(job -> new Row(
+                job.getKey() + " of 50,000",
+                Measure.RATE,
+                tidings(job.getValue(), SURVEYS).of(JOB),
+                flow,
+                0))
             .toList(),
         jobs().entrySet().stream()
-            .map(job -> new Row(job.getKey() + " of one", Measure.TIME, tidings(job.getValue(), SURVEYS).of(1), start, 0))
+            .map(job -> new Row(
+                job.getKey() + " of one",
+                Measure.TIME,
+                tidings(job.getValue(), SURVEYS).of(1),
+                start,
+                0))
             .toList());
   }
 }

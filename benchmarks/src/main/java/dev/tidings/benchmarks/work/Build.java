@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What {@code scripts/bench} has built, from the project's root. */
@@ -31,8 +30,14 @@ public final class Build {
   /** Gives the class path of a service that has one adapter and a logger, and nothing else. */
   public static String serviceOn(String url) {
     String logger = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .filter(jar -> jar.contains("slf4j-simple")).findFirst().orElseThrow();
-    return String.join(File.pathSeparator, CLASSES, logger, classPath(url.startsWith("amqp") ? "adapter-rabbitmq" : "adapter-artemis"));
+        .filter(jar -> jar.contains("slf4j-simple"))
+        .findFirst()
+        .orElseThrow();
+    return String.join(
+        File.pathSeparator,
+        CLASSES,
+        logger,
+        classPath(url.startsWith("amqp") ? "adapter-rabbitmq" : "adapter-artemis"));
   }
 
   /** Gives the place for a file or a folder that a run makes. */
@@ -49,7 +54,8 @@ public final class Build {
   public static Path run(String... command) throws IOException {
     Path output = scratch("output");
     Path errors = scratch("errors");
-    ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile());
     if (builder.start().onExit().join().exitValue() != 0) {
       throw new IOException(String.join(" ", command) + " failed: " + Files.readString(errors));
     }
@@ -58,7 +64,8 @@ public final class Build {
 
   private static String classPath(String module) {
     try {
-      return module + "/target/classes" + File.pathSeparator + Files.readString(Path.of(module, "target", "classpath.txt"));
+      return module + "/target/classes" + File.pathSeparator
+          + Files.readString(Path.of(module, "target", "classpath.txt"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

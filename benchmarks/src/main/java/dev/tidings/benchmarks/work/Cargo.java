@@ -53,7 +53,8 @@ public record Cargo(Kind kind, int bytes) {
         yield seq -> RawCodec.MAPPER.createObjectNode().put("seq", seq).set("samples", samples);
       }
       case TEXT -> {
-        String words = " Größe und Gewicht geprüft, alles in Ordnung. ".repeat(Math.max(1, bytes / 49));
+        String words =
+            " Größe und Gewicht geprüft, alles in Ordnung. ".repeat(Math.max(1, bytes / 49));
         yield seq -> seq + words;
       }
     };
@@ -75,7 +76,9 @@ public record Cargo(Kind kind, int bytes) {
 
   @Override
   public String toString() {
-    String size = bytes < 1000 ? bytes + " B" : bytes < 1_000_000 ? bytes / 1000 + " KB" : bytes / 1_000_000 + " MB";
+    String size = bytes < 1000
+        ? bytes + " B"
+        : bytes < 1_000_000 ? bytes / 1000 + " KB" : bytes / 1_000_000 + " MB";
     return size + " " + kind.type.getSimpleName();
   }
 }

@@ -3,7 +3,8 @@ package dev.tidings.benchmarks.work;
 import java.util.Map;
 
 /**
- * Tidings or a peer, connected and ready to do its work again and again. It has a public constructor that takes a {@link Setup}.
+ * Tidings or a peer, connected and ready to do its work again and again. It has a public
+ * constructor that takes a {@link Setup}.
  */
 public interface Contender {
   /**

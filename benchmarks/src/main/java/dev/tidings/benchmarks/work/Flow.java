@@ -16,7 +16,8 @@ import org.HdrHistogram.SynchronizedHistogram;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages go from a publisher to handlers. The clock runs from the first publish until each is confirmed, and handled by every group.
+ * Messages go from a publisher to handlers. The clock runs from the first publish until each is
+ * confirmed, and handled by every group.
  */
 public abstract class Flow implements Contender {
   /** How many messages a batch has, where a contender publishes in batches. */
@@ -44,7 +45,10 @@ public abstract class Flow implements Contender {
     this.maker = work.maker();
   }
 
-  /** Publishes each payload at the work's pace, and reports each outcome. Sixteen threads may be here at once. */
+  /**
+   * Publishes each payload at the work's pace, and reports each outcome. Sixteen threads may be
+   * here at once.
+   */
   protected abstract void publish(Iterator<Object> payloads) throws Exception;
 
   /** Takes the broker's confirmation of so many messages. */
@@ -68,7 +72,9 @@ public abstract class Flow implements Contender {
       latency.recordValue(System.nanoTime() - ((Order) payload).sentNanos());
     } else if (work.twist() == Work.Twist.SLOW) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SLOW_MILLIS));
-    } else if (work.twist() == Work.Twist.FAILING && number % 10 == 9 && !failedOnce.remove(number)) {
+    } else if (work.twist() == Work.Twist.FAILING
+        && number % 10 == 9
+        && !failedOnce.remove(number)) {
       failedOnce.add(number);
       throw new IllegalStateException("every tenth message fails once");
     }
@@ -82,7 +88,10 @@ public abstract class Flow implements Contender {
     tally = new Tally(next.get(), share * threads, work.groups());
     latency.reset();
     long start = System.nanoTime();
-    List<Thread> publishers = Stream.generate(() -> new Thread(() -> publishShare(share), "publisher")).limit(threads).toList();
+    List<Thread> publishers = Stream.generate(
+            () -> new Thread(() -> publishShare(share), "publisher"))
+        .limit(threads)
+        .toList();
     publishers.forEach(Thread::start);
     tally.awaitEnd();
     Map<Measure, Double> rate = Measure.rateSince(start, tally.messages());
@@ -91,18 +100,24 @@ public abstract class Flow implements Contender {
     }
     return work.pace() != Work.Pace.THOUSAND_A_SECOND
         ? rate
-        : Map.of(Measure.MEDIAN, latency.getValueAtPercentile(50) / 1e6, Measure.P99, latency.getValueAtPercentile(99) / 1e6);
+        : Map.of(
+            Measure.MEDIAN,
+            latency.getValueAtPercentile(50) / 1e6,
+            Measure.P99,
+            latency.getValueAtPercentile(99) / 1e6);
   }
 
   private void publishShare(int count) {
     long start = System.nanoTime();
     try {
-      publish(IntStream.range(0, count).mapToObj(i -> {
-        if (work.pace() == Work.Pace.THOUSAND_A_SECOND) {
-          LockSupport.parkNanos(start + i * PERIOD_NANOS - System.nanoTime());
-        }
-        return maker.apply(next.getAndIncrement());
-      }).iterator());
+      publish(IntStream.range(0, count)
+          .mapToObj(i -> {
+            if (work.pace() == Work.Pace.THOUSAND_A_SECOND) {
+              LockSupport.parkNanos(start + i * PERIOD_NANOS - System.nanoTime());
+            }
+            return maker.apply(next.getAndIncrement());
+          })
+          .iterator());
     } catch (Exception e) {
       tally.failed(e);
     }

@@ -1,5 +1,9 @@
 package dev.tidings.benchmarks.work;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.networknt.schema.OutputFormat;
 import com.networknt.schema.Schema;
@@ -15,9 +19,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
@@ -31,7 +32,8 @@ public final class RawCodec {
 
   static final JsonMapper MAPPER = JsonMapper.builder()
       .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-      .changeDefaultPropertyInclusion(usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))
+      .changeDefaultPropertyInclusion(
+          usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))
       .build();
 
   private final Cargo.Kind kind;
@@ -63,8 +65,10 @@ public final class RawCodec {
   }
 
   private static Schema load(String contract) {
-    SchemaRegistryConfig config = SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build();
-    try (InputStream file = RawCodec.class.getResourceAsStream("/contracts/" + contract + "/1.0.json")) {
+    SchemaRegistryConfig config =
+        SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build();
+    try (InputStream file =
+        RawCodec.class.getResourceAsStream("/contracts/" + contract + "/1.0.json")) {
       return SchemaRegistry.withDefaultDialect(
               SpecificationVersion.DRAFT_2020_12, registry -> registry.schemaRegistryConfig(config))
           .getSchema(file);

@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event of any size, and unlike {@link Order}: its schema has references and open objects, and its text is not all ASCII.
+ * An event of any size, and unlike {@link Order}: its schema has references and open objects, and
+ * its text is not all ASCII.
  */
 @Contract(name = Survey.CONTRACT, version = "1.0")
 public record Survey(int seq, @Key String site, List<Sample> samples) {
@@ -18,7 +19,13 @@ public record Survey(int seq, @Key String site, List<Sample> samples) {
   public static final String CONTRACT = "bench.survey";
 
   /** One measurement. */
-  public record Sample(Instant at, String unit, double value, @Nullable Probe probe, @Nullable List<String> tags, @Nullable String remark) {}
+  public record Sample(
+      Instant at,
+      String unit,
+      double value,
+      @Nullable Probe probe,
+      @Nullable List<String> tags,
+      @Nullable String remark) {}
 
   /** What measured. */
   public record Probe(UUID id, int depth) {}
@@ -37,7 +44,10 @@ public record Survey(int seq, @Key String site, List<Sample> samples) {
     return IntStream.range(0, Math.max(1, (bytes - BYTES_BESIDE_SAMPLES) / MEAN_SAMPLE_BYTES))
         .mapToObj(i -> i % 2 == 0
             ? new Sample(start.plusSeconds(i), "°C", random.nextInt(4000) / 100.0, null, null, null)
-            : new Sample(start.plusSeconds(i), "µg/m³", random.nextDouble(),
+            : new Sample(
+                start.plusSeconds(i),
+                "µg/m³",
+                random.nextDouble(),
                 new Probe(new UUID(random.nextLong(), random.nextLong()), i % 40),
                 List.of("calibrated", "north-bank"),
                 "Trüb nach Regen, Probe wiederholt – 再測定"))

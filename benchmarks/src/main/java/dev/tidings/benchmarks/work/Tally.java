@@ -47,7 +47,10 @@ final class Tally {
     ended.completeExceptionally(failure);
   }
 
-  /** Takes a message from a handler, and says whether it was its group's last. A duplicate never counts. */
+  /**
+   * Takes a message from a handler, and says whether it was its group's last. A duplicate never
+   * counts.
+   */
   boolean handled(int group, int number) {
     BitSet own = seen.get(group);
     synchronized (own) {
@@ -74,7 +77,9 @@ final class Tally {
       ended.get(2, TimeUnit.MINUTES);
     } catch (TimeoutException e) {
       throw new IllegalStateException(
-          unconfirmed + " messages were never confirmed, and " + Arrays.stream(unhandled).sum() + " never handled", e);
+          unconfirmed + " messages were never confirmed, and "
+              + Arrays.stream(unhandled).sum() + " never handled",
+          e);
     }
   }
 }

@@ -10,7 +10,8 @@ import java.util.function.IntFunction;
  */
 public record Work(Pace pace, Cargo cargo, int groups, int handlers, Twist twist, Tuning tuning) {
   /** One thread publishes orders without waiting, and one handler takes them. */
-  public static final Work PLAIN = new Work(Pace.ASYNCHRONOUS, Cargo.ORDER, 1, 1, Twist.NONE, Tuning.TUNED);
+  public static final Work PLAIN =
+      new Work(Pace.ASYNCHRONOUS, Cargo.ORDER, 1, 1, Twist.NONE, Tuning.TUNED);
 
   /** How messages are published. */
   public enum Pace {
@@ -50,7 +51,9 @@ public record Work(Pace pace, Cargo cargo, int groups, int handlers, Twist twist
     ONE_SCOPE,
     /** Everything that helps, short of giving up flow control. */
     TUNED,
-    /** The same with no flow control, so that memory has no bound. */
+    /** Tuned without what gains throughput by waiting. */
+    LATENCY,
+    /** Tuned with no flow control, so that memory has no bound. */
     UNSAFE;
 
     /** Whether Spring then has one outcome for a batch, rather than one for each message. */

@@ -42,6 +42,7 @@ final class Application implements AutoCloseable {
     }
 
     @Bean
+    @SuppressWarnings("removal") // The binder asks for this type.
     ListenerContainerCustomizer<MessageListenerContainer> acknowledgeInRuns() {
       return (container, queue, group) -> {
         if (container instanceof DirectMessageListenerContainer direct) {
@@ -82,10 +83,12 @@ final class Application implements AutoCloseable {
   /** Publishes, and gives a future that fails unless the broker confirms. */
   CompletableFuture<?> publish(Object payload) {
     CorrelationData outcome = new CorrelationData();
-    bridge.send(OUT, MessageBuilder.withPayload(codec.encode(payload))
-        .copyHeaders(codec.headers())
-        .setHeader(AmqpHeaders.PUBLISH_CONFIRM_CORRELATION, outcome)
-        .build());
+    bridge.send(
+        OUT,
+        MessageBuilder.withPayload(codec.encode(payload))
+            .copyHeaders(codec.headers())
+            .setHeader(AmqpHeaders.PUBLISH_CONFIRM_CORRELATION, outcome)
+            .build());
     return outcome.getFuture().thenAccept(confirm -> {
       if (!confirm.ack()) {
         throw new IllegalStateException("RabbitMQ refused a message: " + confirm.reason());

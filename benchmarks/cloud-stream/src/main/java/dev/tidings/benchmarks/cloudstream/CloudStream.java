@@ -18,7 +18,8 @@ public final class CloudStream extends Flow {
   @Override
   protected void publish(Iterator<Object> payloads) {
     while (payloads.hasNext()) {
-      CompletableFuture<?> outcome = application.publish(payloads.next()).whenComplete((none, failure) -> published(failure));
+      CompletableFuture<?> outcome =
+          application.publish(payloads.next()).whenComplete((none, failure) -> published(failure));
       if (work.pace().blocks()) {
         outcome.join();
       }

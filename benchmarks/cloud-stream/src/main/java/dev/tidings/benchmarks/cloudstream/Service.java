@@ -12,7 +12,8 @@ public final class Service {
   /** Takes the broker's URL. */
   public static void main(String[] args) throws IOException {
     Setup setup = new Setup(args[0], "starting", Work.PLAIN.with(Work.Tuning.DEFAULTS));
-    try (Application application = new Application(setup, order -> System.out.println(dev.tidings.benchmarks.startup.Service.HANDLED))) {
+    try (Application application = new Application(
+        setup, order -> System.out.println(dev.tidings.benchmarks.startup.Service.HANDLED))) {
       application.publish(Order.number(0)).join();
       System.in.readAllBytes();
     }
