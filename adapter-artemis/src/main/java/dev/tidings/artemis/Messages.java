@@ -61,7 +61,8 @@ final class Messages {
     }
     // The client streams by the size of the body alone, and the broker drops the connection over a
     // frame past 128 KiB.
-    int bodyBytes = out.getBodySize();
+    // Asking for the size encodes the message, which a small one is spared.
+    int bodyBytes = body.length > 5000 ? out.getBodySize() : 0;
     if (bodyBytes > 10_000
         && bodyBytes <= ActiveMQClient.DEFAULT_MIN_LARGE_MESSAGE_SIZE
         && bodyBytes + out.getHeadersAndPropertiesEncodeSize() > FRAME_BYTES) {
