@@ -37,8 +37,8 @@ final class Validation extends ExecutionContext {
   private static final int REPEATS_PER_RESULT = 50;
 
   private long followed;
-  private int remembered;
-  private int repeats;
+  private boolean repeating;
+  private long repeats;
   private boolean dynamic;
   private @Nullable Map<SchemaNode, IdentityHashMap<JsonNode, List<Error>>> results;
   private @Nullable IdentityHashMap<Error, SchemaNode> raisedBy;
@@ -118,8 +118,7 @@ final class Validation extends ExecutionContext {
     if (before >= MAX_ERRORS) {
       return;
     }
-    IdentityHashMap<JsonNode, List<Error>> byValue = results == null ? null : results.get(target);
-    List<Error> known = byValue == null ? null : byValue.get(value);
+    List<Error> known = recall(target, value, path);
     if (known != null) {
       // A verdict alone will not do where it depends on the way there, or where what was evaluated
       // counts too.
@@ -127,16 +126,31 @@ final class Validation extends ExecutionContext {
         known.forEach(this::addError);
         return;
       }
-      if (++repeats > FREE_REPEATS + (long) REPEATS_PER_RESULT * remembered) {
-        throw new TooCostly("its schema's branches would read the same parts too often");
-      }
     }
+    boolean wasRepeating = repeating;
+    repeating |= known != null;
     long start = followed++;
+    if (repeating && ++repeats > FREE_REPEATS + REPEATS_PER_RESULT * (followed - repeats)) {
+      throw new TooCostly("its schema's branches would read the same parts too often");
+    }
     target.validator().validate(this, value, root, path);
+    repeating = wasRepeating;
     if (known == null && followed - start > WORTH_REMEMBERING) {
       remember(
           target, value, getErrors().subList(before, Math.min(getErrors().size(), before + 3)));
     }
+  }
+
+  private @Nullable List<Error> recall(SchemaNode target, JsonNode value, NodePath path) {
+    IdentityHashMap<JsonNode, List<Error>> byValue = results == null ? null : results.get(target);
+    List<Error> known = byValue == null ? null : byValue.get(value);
+    // One node stands for every null or 1 of a message, and its errors name the place where it was
+    // met.
+    boolean elsewhere = known != null
+        && !known.isEmpty()
+        && !value.isContainer()
+        && !path.equals(known.get(0).getInstanceLocation());
+    return elsewhere ? null : known;
   }
 
   private void remember(SchemaNode target, JsonNode value, List<Error> errors) {
@@ -146,7 +160,6 @@ final class Validation extends ExecutionContext {
     results
         .computeIfAbsent(target, unused -> new IdentityHashMap<>())
         .put(value, List.copyOf(errors));
-    remembered++;
   }
 
   /**

@@ -218,6 +218,26 @@ class ValidationTest {
   }
 
   @Test
+  void workThatCannotBeRememberedIsRefusedByHowMuchIsRepeated() {
+    ContractSchema twice = schema("""
+        {'allOf':[{'items':{'$ref':'#'}},{'items':{'$ref':'#'}}],'$dynamicRef':'#any','$defs':{'any':{'$dynamicAnchor':'any'}}}""");
+    String nest = "[".repeat(9) + "1,".repeat(3000) + "1" + "]".repeat(9);
+    assertThat(twice.validateAsReader(json(nest)))
+        .extracting(Violation::rule)
+        .containsExactly("limit");
+  }
+
+  @Test
+  void aRememberedViolationOfAValueThatOccursTwiceNamesTheRightPlace() {
+    ContractSchema schema = schema("""
+        {'properties':{'a':{'anyOf':[{'$ref':'#/$defs/costly'},{'type':'null'}]},'b':{'$ref':'#/$defs/costly'}},
+         '$defs':{'text':{'type':'string'},'costly':{'allOf':[%s{}]}}}""".formatted("{'$ref':'#/$defs/text'},".repeat(20)));
+    assertThat(schema.validateAsReader(json("{'a':null,'b':null}")))
+        .extracting(Violation::path)
+        .containsExactly("$.b");
+  }
+
+  @Test
   void aTreeThatContainsItselfIsRefused() {
     ObjectNode loop = JsonNodeFactory.instance.objectNode();
     loop.set("next", loop);
