@@ -83,7 +83,8 @@ final class Bus implements Tidings {
 
   /** Declares the teams' groups before an extension, such as an outbox, can publish. */
   void connect(List<Team> teams, Mistakes mistakes, boolean closeOnExit) {
-    links.connect();
+    // Loading Jackson takes about as long as connecting.
+    links.connect(Json::mapper);
     inflow.declare(teams, mistakes);
     presence.add(teams);
     extensions.start(new Inside());

@@ -66,10 +66,14 @@ public final class Links implements AutoCloseable {
     });
   }
 
-  /** Connects to every broker, or throws {@link BrokerUnavailableException}. */
-  public void connect() {
+  /**
+   * Connects to every broker and does some other work meanwhile, or throws
+   * {@link BrokerUnavailableException}.
+   */
+  public void connect(Runnable meanwhile) {
     Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
     byName.values().forEach(Link::start);
+    meanwhile.run();
     byName.values().forEach(link -> link.await(deadline));
   }
 
