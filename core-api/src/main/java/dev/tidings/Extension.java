@@ -27,8 +27,8 @@ public interface Extension {
   default void addHeaders(Map<String, String> headers) {}
 
   /**
-   * Learns that a message is on its way to the broker. What is attached to the outcome must be
-   * quick.
+   * Learns that a message is on its way to the broker. What is attached to the outcome runs on a
+   * broker client's I/O thread, and must not block.
    */
   default void sending(Outbound message, CompletionStage<Receipt> outcome) {}
 

@@ -21,8 +21,8 @@ import org.apache.activemq.artemis.core.client.impl.SendAcknowledgementHandlerWr
 
 /** Sends on a session of its own, so that a full address blocks no other. */
 final class ArtemisSender implements Sender {
-  /** In bytes; more than any message of a few kilobytes takes. */
-  private static final int AMPLE_CREDIT = 64 * 1024;
+  /** In bytes. Text and headers take two for a character. */
+  private static final int AMPLE_CREDIT = 4 * SMALL_BYTES;
 
   private final ClientSession session;
   private final ClientProducer producer;

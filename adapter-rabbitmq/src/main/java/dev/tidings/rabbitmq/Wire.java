@@ -46,6 +46,8 @@ final class Wire implements AutoCloseable {
   private Wire(com.rabbitmq.client.Connection amqp, Socket socket) {
     this.amqp = amqp;
     this.socket = socket;
+    // A broker that stops reading may still confirm the last message, so its reason stands in as a
+    // token that is never answered.
     amqp.addBlockedListener(unread::set, () -> {});
   }
 

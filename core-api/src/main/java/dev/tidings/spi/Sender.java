@@ -4,6 +4,9 @@ import java.util.List;
 
 /** Sends persistent messages to one target, in order. One thread uses it at a time. */
 public interface Sender extends AutoCloseable {
+  /** The size, with headers, of a message that fits any socket's buffer. */
+  int SMALL_BYTES = 10 << 10;
+
   /**
    * Writes one or more messages without waiting for their outcomes. Blocks for as long as the
    * broker holds producers back.
@@ -11,8 +14,9 @@ public interface Sender extends AutoCloseable {
   void send(List<? extends Outgoing> batch) throws BrokerException;
 
   /**
-   * Like {@link #send} for one message of a few kilobytes, if that is sure not to wait for the
-   * broker. It is called on a publisher's own thread, when every earlier message has its outcome.
+   * Like {@link #send} for one message of at most {@link #SMALL_BYTES}, if that is sure not to wait
+   * for the broker. It is called on a publisher's own thread, when every earlier message has its
+   * outcome.
    *
    * @return false if it did nothing
    */

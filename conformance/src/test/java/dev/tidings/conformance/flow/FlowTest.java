@@ -56,6 +56,21 @@ class FlowTest {
     eventually(() -> assertThat(subscription.counts().handled()).isEqualTo(3400));
   }
 
+  @OnBothBrokers
+  void slowWorkAfterLargeQuickMessagesIsNotHoarded(Stage stage) {
+    Topic<String> topic = stage.bus().topic(stage.channel(), String.class);
+    Subscription first = topic.subscribe("g", text -> work(text.equals("slow") ? 100 : 0));
+    topic.publishAll(Collections.nCopies(17, "x".repeat(3_000_000)));
+    eventually(() -> assertThat(first.counts().handled()).isEqualTo(17));
+    topic.publishAll(Collections.nCopies(200, "slow"));
+    eventually(() -> assertThat(first.counts().handled()).isGreaterThan(17));
+
+    Subscription second =
+        stage.bus().topic(stage.channel(), String.class).subscribe("g", text -> {});
+
+    eventually(() -> assertThat(second.counts().handled()).isGreaterThan(100));
+  }
+
   @Subscriber(group = "g", ordered = true)
   record InOrder(Consumer<String> handler) {
     @Subscribe(topic = "flow-paused")

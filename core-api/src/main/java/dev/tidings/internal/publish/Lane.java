@@ -13,6 +13,7 @@ import dev.tidings.internal.link.Threads;
 import dev.tidings.internal.settings.Durations;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Message;
+import dev.tidings.spi.Sender;
 import dev.tidings.spi.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +48,6 @@ import java.util.stream.Stream;
 public final class Lane {
   private static final long WINDOW_BYTES = 8 << 20;
   private static final int BATCH = 256;
-  private static final int DIRECT_BYTES = 10 << 10;
   private static final Duration IDLE = Duration.ofSeconds(30);
 
   private enum Admission {
@@ -138,7 +138,11 @@ public final class Lane {
       }
       weight += pending.weight;
       // A caller that cannot wait for room may be a broker client's thread.
-      if (waitForRoom && asleep && !lent && weight == pending.weight && weight <= DIRECT_BYTES) {
+      if (waitForRoom
+          && asleep
+          && !lent
+          && weight == pending.weight
+          && weight <= Sender.SMALL_BYTES) {
         lent = true;
         pending.written = true;
         sent.add(pending);

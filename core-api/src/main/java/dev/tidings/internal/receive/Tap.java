@@ -32,8 +32,11 @@ final class Tap implements Receiver.Listener {
   /** A window holds half a second of work, so this many hold half a minute. */
   private static final int SURPLUS = 60;
 
-  /** Each acknowledgement is a write to the broker's disk, and the delay only risks duplicates. */
+  /** Each acknowledgement is a write to the broker's disk, so they gather. */
   private static final Duration ACK_DELAY = Duration.ofMillis(100);
+
+  /** For a window that is nearly full, where the next messages wait for the acknowledgement. */
+  private static final Duration URGENT_ACK_DELAY = Duration.ofMillis(20);
 
   /** What a tap needs from its feed. None of it is called with the tap's lock held. */
   interface Owner {
@@ -70,7 +73,6 @@ final class Tap implements Receiver.Listener {
 
   private volatile @Nullable Window window;
   private volatile Prefetch prefetch = new Prefetch(0, 0);
-  private volatile int size;
   private volatile long mostBytes;
   private volatile long lastBusy = System.nanoTime();
   private volatile State state = State.FLOWING;
@@ -92,7 +94,6 @@ final class Tap implements Receiver.Listener {
   void useWindow(Window chosen) {
     window = chosen;
     prefetch = chosen.prefetch();
-    size = prefetch.messages();
     mostBytes = chosen.bytes();
   }
 
@@ -105,7 +106,7 @@ final class Tap implements Receiver.Listener {
   }
 
   int size() {
-    return size;
+    return prefetch.messages();
   }
 
   boolean opened() {
@@ -124,18 +125,18 @@ final class Tap implements Receiver.Listener {
 
   @Override
   public synchronized void awaitRoom() {
-    await(() -> state == State.FLOWING ? acks.held() < size : state != State.STOPPING);
+    await(() -> state == State.FLOWING ? acks.held() < size() : state != State.STOPPING);
   }
 
   @Override
   public void onMessage(Received message) {
     Window window = requireNonNull(this.window);
-    int wanted = window.arrived(message, first);
+    Prefetch wanted = window.arrived(message, first);
     Job job = new Job(this, message, first, window.runsAlone(message));
     first = false;
     boolean accepted;
     synchronized (this) {
-      accepting &= (size == 1 || window.returnsCount() || !window.suspect(message))
+      accepting &= (size() == 1 || window.returnsCount() || !window.suspect(message))
           && (state == State.FLOWING || bytes < mostBytes);
       accepted = accepting;
       if (accepted) {
@@ -145,7 +146,7 @@ final class Tap implements Receiver.Listener {
         bytes += job.weight;
       }
     }
-    if (wanted != size || (!accepted && state == State.FLOWING)) {
+    if (!wanted.equals(prefetch) || (!accepted && state == State.FLOWING)) {
       resize(wanted, !accepted);
     }
     if (accepted) {
@@ -201,22 +202,25 @@ final class Tap implements Receiver.Listener {
 
   /** Finishes a job, whose acknowledgement follows with the next run. */
   void settle(Job job) {
-    int wanted = requireNonNull(window).handled(job);
-    if (wanted != size && state == State.FLOWING) {
+    Prefetch wanted = requireNonNull(window).handled(job);
+    if (!wanted.equals(prefetch) && state == State.FLOWING) {
       resize(wanted, false);
     }
     boolean now;
     boolean later;
+    boolean urgent;
     synchronized (this) {
       end(job, Job.State.DONE);
-      now = acks.finished(job) * 8 >= size || (state != State.FLOWING && active == 0) || job.alone;
+      now =
+          acks.finished(job) * 8 >= size() || (state != State.FLOWING && active == 0) || job.alone;
       later = !now && !ackScheduled;
       ackScheduled |= later;
+      urgent = acks.held() * 4 > size() * 3;
     }
     if (now) {
       acknowledge();
     } else if (later) {
-      threads.after(ACK_DELAY, this::acknowledgeLate);
+      threads.after(urgent ? URGENT_ACK_DELAY : ACK_DELAY, this::acknowledgeLate);
     }
   }
 
@@ -293,17 +297,20 @@ final class Tap implements Receiver.Listener {
   }
 
   /** Retires for the sake of another window, and does not block. */
-  private void resize(int wanted, boolean turnedAway) {
+  private void resize(Prefetch wanted, boolean turnedAway) {
     if (state != State.FLOWING) {
       return;
     }
+    boolean returnsCount = requireNonNull(window).returnsCount();
+    // The broker that counts returns has no buffer. The other's may be full of small messages.
+    int buffered = returnsCount || wanted.bufferBytes() > 0 ? 0 : prefetch.bufferBytes() / 1024;
     boolean hoarding;
     synchronized (this) {
       // What is given back only leaves when the slowest running handler ends, so a modest surplus
       // is worked off here.
-      hoarding = active > (long) wanted * SURPLUS;
+      hoarding = active + buffered > (long) wanted.messages() * SURPLUS;
     }
-    shedding = hoarding && requireNonNull(window).returnsCount();
+    shedding = hoarding && returnsCount;
     retire(turnedAway || (hoarding && !shedding));
     owner.replace(this, turnedAway);
   }

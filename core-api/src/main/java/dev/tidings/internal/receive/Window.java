@@ -5,13 +5,11 @@ import dev.tidings.internal.link.Deadline;
 import dev.tidings.spi.Prefetch;
 import dev.tidings.spi.Received;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Decides how many messages a subscriber holds at once. Its feed's taps share it.
  *
- * <p>Fast handlers need a wide window for speed. Slow ones need a narrow one, or one instance would
- * hoard work while others idle. So an unordered group's window holds about half a second of work.
+ * <p>An unordered group's window follows its {@link Sizing}.
  *
  * <p>When a process dies, the broker counts a delivery against everything that it held. A message
  * that keeps coming back is a suspect, and is handled with a window of one, so that if it is the
@@ -26,19 +24,8 @@ import java.util.concurrent.TimeUnit;
  * message of the next tap, and no other is ever parked.
  */
 final class Window {
-  private static final long BYTES = 8 << 20;
-
-  private static final int WIDEST = 2048;
-  private static final int MOST_BUFFERED_BYTES = 1 << 20;
-
-  /**
-   * Handlers that do no more in half a second get no buffer, so that nothing waits here while
-   * another instance is free.
-   */
-  private static final int UNBUFFERED = 32;
 
   private static final int SUSPECT_DELIVERIES = 3;
-  private static final long WORK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** Long enough for suspects that other instances give back not to meet a wide window here. */
   private static final Duration CAUTION = Duration.ofSeconds(3);
@@ -47,29 +34,20 @@ final class Window {
   private final boolean adapts;
   private final boolean returnsCount;
   private final boolean fixed;
-  private final int base;
-  private int size;
+  private final Sizing sizing;
+  private Prefetch prefetch;
   private Deadline cautious = Deadline.in(Duration.ZERO);
   private boolean isolating;
   private volatile int pauses;
-
-  /** How many messages make half a second of work, whatever their size. */
-  private long inTime;
-
-  private long meanBytes = 1024;
-  private int samples;
-  private long nanos;
-  private long bytes;
 
   private Window(Team team, boolean adapts, boolean returnsCount) {
     this.team = team;
     this.adapts = adapts;
     this.returnsCount = returnsCount;
     this.fixed = returnsCount && team.ordered();
-    this.base =
-        adapts ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512);
-    this.size = adapts ? 1 : base;
-    this.inTime = base;
+    this.sizing = new Sizing(
+        adapts ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512));
+    this.prefetch = adapts ? Sizing.ONE : sizing.base;
   }
 
   /**
@@ -129,65 +107,45 @@ final class Window {
    * long for a retry, so it gets more room.
    */
   long bytes() {
-    return team.ordered() ? Math.max(BYTES, Runtime.getRuntime().maxMemory() / 16) : BYTES;
+    return team.ordered()
+        ? Math.max(Sizing.BYTES, Runtime.getRuntime().maxMemory() / 16)
+        : Sizing.BYTES;
   }
 
   synchronized Prefetch prefetch() {
-    long bufferBytes = size == 1 || inTime <= UNBUFFERED ? 0 : inTime * meanBytes;
-    return new Prefetch(size, (int) Math.min(MOST_BUFFERED_BYTES, bufferBytes));
+    return prefetch;
   }
 
   /** Learns that what was held went back to the broker uncleanly. */
   synchronized void lost() {
     if (adapts) {
-      size = 1;
+      prefetch = Sizing.ONE;
     }
   }
 
-  /** Learns of an arrival, and gives the size that is right now. */
-  synchronized int arrived(Received message, boolean first) {
+  /** Learns of an arrival, and gives the window that is right now. */
+  synchronized Prefetch arrived(Received message, boolean first) {
     if (first && message.deliveries() == 1) {
       pauses = 0;
     }
     if (suspect(message)) {
-      size = 1;
+      prefetch = Sizing.ONE;
       isolating = true;
       cautious = Deadline.in(CAUTION);
-    } else if (size == 1
+    } else if (prefetch.messages() == 1
         && (!isolating
             || (cautious.passed() && ((adapts && !returnsCount) || message.deliveries() == 1)))) {
-      size = base;
-      inTime = base;
+      prefetch = sizing.base;
       isolating = false;
     }
-    return size;
+    return prefetch;
   }
 
-  /** Learns how long a message took, and gives the size that is right now. */
-  synchronized int handled(Job job) {
-    if (!adapts || isolating) {
-      return size;
+  /** Learns how long a message took, and gives the window that is right now. */
+  synchronized Prefetch handled(Job job) {
+    if (adapts && !isolating) {
+      prefetch = sizing.handled(job, prefetch);
     }
-    samples++;
-    nanos += job.busyNanos;
-    bytes += job.weight;
-    if (samples >= Math.max(8, size) || nanos >= 2 * WORK_NANOS * base) {
-      long byTime = base * WORK_NANOS * samples / Math.max(1, nanos);
-      long byMemory = Math.max(2, BYTES * samples / bytes);
-      inTime = Math.max(base, Math.min(WIDEST, byTime));
-      meanBytes = bytes / samples;
-      int best = (int) Math.max(base, Math.min(inTime, byMemory));
-      // A window of one leaves the handler idle while the next message comes.
-      if (best >= size * 4
-          || best <= size / 4
-          || size == 1
-          || (best == WIDEST && size <= WIDEST / 2)) {
-        size = best;
-      }
-      samples = 0;
-      nanos = 0;
-      bytes = 0;
-    }
-    return size;
+    return prefetch;
   }
 }
