@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(name = "scripts/bench", description = "Measures Tidings beside its peers.")
 public final class Bench implements Callable<Integer> {
   private static final Effort FULL = new Effort(9, 2000, 20_000);
-  private static final Effort QUICK = new Effort(5, 1000, 8000);
+  private static final Effort QUICK = new Effort(5, 1000, 11_000);
 
   @Option(
       names = {"-h", "--help"},

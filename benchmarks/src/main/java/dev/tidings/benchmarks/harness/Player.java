@@ -9,13 +9,9 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -27,16 +23,22 @@ final class Player {
 
   static final JsonMapper JSON = new JsonMapper();
 
-  private static final long WEIGH_MILLIS = 250;
   private static final long CALM_MILLIS = 40;
 
   /**
    * Asks for a round, which starts the contender if it is new.
    *
    * @param messages zero to stop it instead
-   * @param weigh whether to add the most heap that was alive
+   * @param weigh whether to weigh a contender that lives for this round alone
    */
-  record Call(String type, Setup setup, int messages, boolean weigh) {}
+  record Call(String type, Setup setup, int messages, boolean weigh) {
+    Contender start() throws ReflectiveOperationException {
+      return Class.forName(type)
+          .asSubclass(Contender.class)
+          .getConstructor(Setup.class)
+          .newInstance(setup);
+    }
+  }
 
   /**
    * How a round went.
@@ -63,12 +65,12 @@ final class Player {
   }
 
   private Report obey(Call call) throws Exception {
+    if (call.weigh()) {
+      return new Report(Map.of(Measure.HEAP, Scales.weigh(call::start, call.messages())), 0, 0);
+    }
     Contender contender = contenders.get(call.setup());
     if (contender == null) {
-      contender = Class.forName(call.type())
-          .asSubclass(Contender.class)
-          .getConstructor(Setup.class)
-          .newInstance(call.setup());
+      contender = call.start();
       contenders.put(call.setup(), contender);
     }
     if (call.messages() == 0) {
@@ -78,8 +80,7 @@ final class Player {
     }
     long compiled = compilingMillis();
     long start = System.nanoTime();
-    Map<Measure, Double> figures =
-        call.weigh() ? weighed(contender, call.messages()) : contender.round(call.messages());
+    Map<Measure, Double> figures = contender.round(call.messages());
     double millis = (System.nanoTime() - start) / 1e6;
     awaitCalm();
     return new Report(figures, millis, compilingMillis() - compiled);
@@ -103,28 +104,5 @@ final class Player {
 
   private static long compilingMillis() {
     return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
-  }
-
-  private static Map<Measure, Double> weighed(Contender contender, int messages) throws Exception {
-    AtomicLong most = new AtomicLong();
-    Runnable weigh = () -> {
-      System.gc();
-      long alive = ManagementFactory.getMemoryPoolMXBeans().stream()
-          .filter(pool -> pool.getType() == java.lang.management.MemoryType.HEAP)
-          .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-          .sum();
-      most.accumulateAndGet(alive, Math::max);
-    };
-    weigh.run();
-    ScheduledExecutorService scales = Executors.newSingleThreadScheduledExecutor();
-    try {
-      var unused =
-          scales.scheduleWithFixedDelay(weigh, WEIGH_MILLIS, WEIGH_MILLIS, TimeUnit.MILLISECONDS);
-      Map<Measure, Double> figures = new EnumMap<>(contender.round(messages));
-      figures.put(Measure.HEAP, most.get() / (double) (1 << 20));
-      return figures;
-    } finally {
-      scales.shutdownNow();
-    }
   }
 }

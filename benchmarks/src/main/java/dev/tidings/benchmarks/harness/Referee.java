@@ -75,7 +75,8 @@ public final class Referee implements AutoCloseable {
    * favours none.
    */
   public List<Result> measure(List<Row> rows) {
-    boolean weigh = rows.stream().anyMatch(row -> row.measure() == Measure.HEAP);
+    Measure measure = rows.get(0).measure();
+    boolean weigh = measure == Measure.HEAP;
     List<Entrant> order = new ArrayList<>(rows.stream()
         .flatMap(row -> Stream.of(row.ours(), row.theirs()))
         .distinct()
@@ -83,9 +84,11 @@ public final class Referee implements AutoCloseable {
     Map<Entrant, Seat> seats = new LinkedHashMap<>();
     order.forEach(
         entrant -> seats.computeIfAbsent(entrant.plain(), plain -> new Seat(plain, weigh)));
-    seats.values().forEach(Seat::warmUp);
+    if (!measure.isSteady()) {
+      seats.values().forEach(Seat::warmUp);
+    }
     List<Map<Entrant, Map<Measure, Double>>> rounds = new ArrayList<>();
-    for (int i = 0; i < effort.rounds(); i++) {
+    for (int i = 0; i < (measure.isSteady() ? 1 : effort.rounds()); i++) {
       Map<Entrant, Map<Measure, Double>> round = new HashMap<>();
       for (Entrant entrant : order) {
         Seat seat = requireNonNull(seats.get(entrant.plain()));
@@ -94,7 +97,9 @@ public final class Referee implements AutoCloseable {
       rounds.add(round);
       Collections.reverse(order);
     }
-    seats.values().forEach(seat -> seat.play(0));
+    if (!weigh) {
+      seats.values().forEach(seat -> seat.play(0));
+    }
     return rows.stream().map(row -> new Result(row, rounds)).toList();
   }
 

@@ -3,19 +3,20 @@ package dev.tidings.benchmarks.operations;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.benchmarks.work.Build;
+import dev.tidings.benchmarks.work.Cargo;
 import dev.tidings.benchmarks.work.Contender;
 import dev.tidings.benchmarks.work.Measure;
 import dev.tidings.benchmarks.work.Setup;
-import dev.tidings.benchmarks.work.Survey;
+import dev.tidings.contracts.Json;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /**
  * A job on messages that are stored first, untimed. Each round has a new channel, so that none
@@ -24,6 +25,9 @@ import java.util.stream.Stream;
 abstract class Operation implements Contender {
   static final String GROUP = "operated";
 
+  private static final int BATCH_BYTES = 1_000_000;
+
+  final Cargo cargo;
   final Tidings bus;
   final IntFunction<Object> maker;
 
@@ -32,6 +36,7 @@ abstract class Operation implements Contender {
 
   Operation(Setup setup) {
     this.setup = setup;
+    this.cargo = setup.work().cargo();
     this.maker = setup.work().maker();
     this.bus = Tidings.builder().url(setup.url()).service("bench").connect();
   }
@@ -39,8 +44,16 @@ abstract class Operation implements Contender {
   /** Makes ready what the job works on. */
   abstract void prepare(String channel, int messages) throws Exception;
 
-  /** Does the job, and gives how many messages it dealt with. */
-  abstract long run(String channel, int messages) throws Exception;
+  /** Does the job. */
+  abstract void run(String channel, int messages) throws Exception;
+
+  /**
+   * Counts what the job has achieved, by other means than its own report. By default, what waits
+   * for the group.
+   */
+  long achieved(String channel) throws IOException {
+    return bus.group(GROUP, channel).status().orElseThrow().backlog();
+  }
 
   /** Removes what the round has left on the broker. */
   void clear(String channel) {
@@ -52,41 +65,44 @@ abstract class Operation implements Contender {
     String channel = setup.channel() + "r" + ++rounds;
     prepare(channel, messages);
     long start = System.nanoTime();
-    long done = run(channel, messages);
+    run(channel, messages);
     double seconds = (System.nanoTime() - start) / 1e9;
-    if (done != messages) {
-      throw new IllegalStateException(done + " messages were dealt with, not " + messages);
-    }
+    // A broker's count may lag.
+    Awaitility.await().until(() -> achieved(channel), count -> count == messages);
     clear(channel);
     return Map.of(Measure.RATE, messages / seconds, Measure.TIME, seconds);
   }
 
+  @SuppressWarnings("unchecked") // It is only given payloads of the work's kind.
+  final Topic<Object> topic(String channel) {
+    return (Topic<Object>) bus.topic(channel + ".event", cargo.kind().type());
+  }
+
   final void store(String channel, int messages) {
-    Topic<Survey> topic = bus.topic(channel + ".event", Survey.class);
-    for (int from = 0; from < messages; from += 1000) {
-      topic.publishAll(IntStream.range(from, Math.min(messages, from + 1000))
-          .mapToObj(maker)
-          .map(Survey.class::cast)
-          .toList());
+    int batch = Math.max(1, BATCH_BYTES / cargo.bytes());
+    for (int from = 0; from < messages; from += batch) {
+      topic(channel)
+          .publishAll(IntStream.range(from, Math.min(messages, from + batch))
+              .mapToObj(maker)
+              .toList());
     }
   }
 
-  /** Runs the command line, and gives the file that has its output. */
-  final Path command(String... arguments) throws IOException {
+  /** Runs the command line. */
+  final void command(String... arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(Build.jdk("java"), "-jar", Build.CLI));
     command.addAll(List.of(arguments));
     command.addAll(List.of("--url", setup.url(), "--contracts", Build.CONTRACTS, "--json"));
-    return Build.run(command.toArray(String[]::new));
+    Build.run(command.toArray(String[]::new));
   }
 
-  static long events(Path output) throws IOException {
-    return count(output, "\"specversion\"");
-  }
-
-  /** Counts the lines with a text in them. */
-  static long count(Path output, String text) throws IOException {
-    try (Stream<String> lines = Files.lines(output)) {
-      return lines.filter(line -> line.contains(text)).count();
+  /** Counts the distinct events that the last command printed. */
+  static long printed() throws IOException {
+    try (Stream<String> lines = Files.lines(Build.OUTPUT)) {
+      return lines
+          .map(line -> Json.parse(line).get("id").stringValue())
+          .distinct()
+          .count();
     }
   }
 

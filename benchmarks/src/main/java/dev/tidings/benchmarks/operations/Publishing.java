@@ -3,22 +3,20 @@ package dev.tidings.benchmarks.operations;
 import dev.tidings.benchmarks.work.Build;
 import dev.tidings.benchmarks.work.RawCodec;
 import dev.tidings.benchmarks.work.Setup;
-import dev.tidings.benchmarks.work.Survey;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** {@code tidings publish} sends a file of JSON Lines to a group's queue. */
+/** {@code tidings publish} sends the lines of a file to a group's queue. */
 public final class Publishing extends Operation {
-  private final Path file = Build.scratch("input.jsonl");
-  private final RawCodec codec;
+  private final Path file = Build.scratch("input");
+  private final RawCodec codec = new RawCodec(cargo, "");
 
   /** Connects. */
   public Publishing(Setup setup) {
     super(setup);
-    codec = new RawCodec(setup.work().cargo(), "");
   }
 
   @Override
@@ -33,10 +31,13 @@ public final class Publishing extends Operation {
   }
 
   @Override
-  long run(String channel, int messages) throws IOException {
-    return count(
-        command(
-            "publish", channel + ".event", file.toString(), "--contract", Survey.CONTRACT + ":1.0"),
-        "\"sent\"");
+  void run(String channel, int messages) throws IOException {
+    String topic = channel + ".event";
+    switch (cargo.kind()) {
+      case TEXT -> command("publish", topic, file.toString(), "--text");
+      case TREE -> command("publish", topic, file.toString());
+      case ORDER, SURVEY ->
+        command("publish", topic, file.toString(), "--contract", cargo.kind().contract() + ":1.0");
+    }
   }
 }

@@ -3,12 +3,9 @@ package dev.tidings.benchmarks.operations;
 import dev.tidings.DoNotRetryException;
 import dev.tidings.Subscription;
 import dev.tidings.benchmarks.work.Setup;
-import dev.tidings.benchmarks.work.Survey;
-import dev.tidings.contracts.Json;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import org.awaitility.Awaitility;
 
 /** Sends a group's dead letters back to its queue. */
 public class Redriving extends Operation {
@@ -19,20 +16,19 @@ public class Redriving extends Operation {
 
   @Override
   final void prepare(String channel, int messages) {
-    try (Subscription refusing = bus.topic(channel + ".event", Survey.class)
-        .subscribe(GROUP, survey -> {
-          throw new DoNotRetryException("refused, to be redriven");
-        })) {
+    try (Subscription refusing = topic(channel).subscribe(GROUP, payload -> {
+      throw new DoNotRetryException("refused, to be redriven");
+    })) {
       store(channel, messages);
-      org.awaitility.Awaitility.await()
+      Awaitility.await()
           .atMost(Duration.ofMinutes(5))
           .until(() -> refusing.counts().deadLettered() >= messages);
     }
   }
 
   @Override
-  long run(String channel, int messages) throws IOException {
-    return bus.group(GROUP, channel).deadLetters().redrive();
+  void run(String channel, int messages) throws IOException {
+    bus.group(GROUP, channel).deadLetters().redrive();
   }
 
   /** {@code tidings dead-letters redrive}. */
@@ -43,9 +39,8 @@ public class Redriving extends Operation {
     }
 
     @Override
-    long run(String channel, int messages) throws IOException {
-      Path output = command("dead-letters", "redrive", GROUP, "--channel", channel, "--all");
-      return Json.parse(Files.readAllBytes(output)).get("count").longValue();
+    void run(String channel, int messages) throws IOException {
+      command("dead-letters", "redrive", GROUP, "--channel", channel, "--all");
     }
   }
 }

@@ -1,12 +1,15 @@
 package dev.tidings.benchmarks.operations;
 
+import dev.tidings.benchmarks.work.Cargo;
 import dev.tidings.benchmarks.work.Setup;
-import dev.tidings.benchmarks.work.Survey;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.BitSet;
 
 /** Reads a channel's whole history into a handler. */
 public class Replaying extends Operation {
+  private final BitSet seen = new BitSet();
+
   /** Connects. */
   public Replaying(Setup setup) {
     super(setup);
@@ -16,13 +19,18 @@ public class Replaying extends Operation {
   final void prepare(String channel, int messages) {
     bus.history(channel).keep(Duration.ofDays(1));
     store(channel, messages);
+    seen.clear();
   }
 
   @Override
-  long run(String channel, int messages) throws IOException {
-    return bus.replay(channel + ".#")
-        .forEach(Survey.class, (survey, delivery) -> {})
-        .replayed();
+  void run(String channel, int messages) throws IOException {
+    bus.replay(channel + ".#")
+        .forEach(cargo.kind().type(), (payload, delivery) -> seen.set(Cargo.numberOf(payload)));
+  }
+
+  @Override
+  long achieved(String channel) throws IOException {
+    return seen.cardinality();
   }
 
   @Override
@@ -38,8 +46,13 @@ public class Replaying extends Operation {
     }
 
     @Override
-    long run(String channel, int messages) throws IOException {
-      return events(command("replay", channel + ".#"));
+    void run(String channel, int messages) throws IOException {
+      command("replay", channel + ".#");
+    }
+
+    @Override
+    long achieved(String channel) throws IOException {
+      return printed();
     }
   }
 }

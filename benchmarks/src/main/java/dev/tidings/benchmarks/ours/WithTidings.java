@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 abstract class WithTidings extends Flow {
   static final String CHANNEL = "bench";
 
-  /** It reads the payload, and lets every survey through. */
-  static final String FILTER = "seq >= 0 AND site LIKE 's%' AND site NOT IN ('sx', 'sy')";
+  /** It rejects every tenth survey. */
+  static final String FILTER = "seq >= 0 AND site NOT LIKE '%9' AND site NOT IN ('sx', 'sy')";
 
   WithTidings(Setup setup) {
     super(setup);

@@ -1,23 +1,26 @@
 package dev.tidings.benchmarks.startup;
 
+import dev.tidings.benchmarks.work.Build;
 import dev.tidings.benchmarks.work.Contender;
 import dev.tidings.benchmarks.work.Measure;
 import dev.tidings.benchmarks.work.Setup;
+import dev.tidings.conformance.rig.ChildJvm;
 import dev.tidings.conformance.rig.ChildProcess;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** The processor time that a connected, subscribed service uses with nothing to do. */
+/** The processor time that a service with ten groups uses with nothing to do. */
 public final class Idling extends Starting {
   /** The compiler is still at work just after the start. */
   private static final int SETTLE_SECONDS = 3;
 
-  private static final int SECONDS = 12;
+  /** Long enough to take in the declaring that a service repeats once a minute. */
+  private static final int SECONDS = 60;
 
   /** Prepares to start the service. */
   public Idling(Setup setup) {
-    super(setup);
+    super(ChildJvm.of(Service.class), Build.serviceOn(setup.url()), setup.url(), "9");
   }
 
   @Override

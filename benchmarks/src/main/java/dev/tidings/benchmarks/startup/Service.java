@@ -27,10 +27,13 @@ public final class Service {
 
   private Service() {}
 
-  /** Takes the broker's URL. */
+  /** Takes the broker's URL, and a number of further groups to run. */
   public static void main(String[] args) throws IOException {
     try (Tidings bus = Tidings.builder().url(args[0]).service("bench").connect()) {
       bus.subscribe(new Handler());
+      for (int i = 0; i < Integer.parseInt(args[1]); i++) {
+        bus.topic("idle", String.class).subscribe("idler" + i, text -> {});
+      }
       bus.publisher(Orders.class).place(Order.number(0));
       System.in.readAllBytes();
     }

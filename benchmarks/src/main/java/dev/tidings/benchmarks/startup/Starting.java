@@ -19,11 +19,11 @@ public class Starting implements Contender {
 
   /** Prepares to start Tidings. */
   public Starting(Setup setup) {
-    this(setup, Service.class.getName(), Build.serviceOn(setup.url()));
+    this(ChildJvm.of(Service.class), Build.serviceOn(setup.url()), setup.url(), "0");
   }
 
-  Starting(Setup setup, String main, String classPath) {
-    service = ChildJvm.of(main).env("CLASSPATH", classPath).args(setup.url());
+  Starting(ChildJvm main, String classPath, String... args) {
+    service = main.env("CLASSPATH", classPath).args(args);
   }
 
   @Override
@@ -40,8 +40,8 @@ public class Starting implements Contender {
   }
 
   Map<Measure, Double> measure(ChildProcess process, double seconds) throws Exception {
-    String kibibytes =
-        Files.readString(Build.run("ps", "-o", "rss=", "-p", Long.toString(process.pid())));
+    Build.run("ps", "-o", "rss=", "-p", Long.toString(process.pid()));
+    String kibibytes = Files.readString(Build.OUTPUT);
     return Map.of(
         Measure.TIME, seconds, Measure.RESIDENT, Long.parseLong(kibibytes.strip()) / 1024.0);
   }
@@ -50,7 +50,7 @@ public class Starting implements Contender {
   public static final class CloudStream extends Starting {
     /** Prepares to start it. */
     public CloudStream(Setup setup) {
-      super(setup, Build.CLOUD_STREAM + ".Service", Build.cloudStream());
+      super(ChildJvm.of(Build.CLOUD_STREAM + ".Service"), Build.cloudStream(), setup.url());
     }
   }
 }

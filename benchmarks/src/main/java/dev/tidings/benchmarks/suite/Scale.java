@@ -2,9 +2,12 @@ package dev.tidings.benchmarks.suite;
 
 import static dev.tidings.benchmarks.suite.Entrants.annotated;
 import static dev.tidings.benchmarks.suite.Entrants.tidings;
+import static dev.tidings.benchmarks.suite.Wide.SURVEYS;
 
 import dev.tidings.benchmarks.harness.Entrant;
 import dev.tidings.benchmarks.harness.Row;
+import dev.tidings.benchmarks.ours.WithBoot;
+import dev.tidings.benchmarks.ours.WithTopic;
 import dev.tidings.benchmarks.work.Cargo;
 import dev.tidings.benchmarks.work.Cargo.Kind;
 import dev.tidings.benchmarks.work.Measure;
@@ -20,36 +23,50 @@ import java.util.Map;
  * tenfold at the very most.
  */
 public final class Scale implements Suite {
-  private static final int JOB = 10_000;
+  private static final int MESSAGES = 15_000;
 
   @Override
   public List<List<Row>> on(BrokerKind broker) {
     Map<String, Entrant> jobs = new LinkedHashMap<>();
-    for (int bytes : List.of(1000, 5_000_000)) {
-      Cargo cargo = new Cargo(Kind.SURVEY, bytes);
-      jobs.put("a " + cargo, annotated(Wide.SURVEYS.with(cargo)));
+    for (Kind kind : List.of(Kind.SURVEY, Kind.TEXT, Kind.TREE)) {
+      Cargo cargo = new Cargo(kind, 1000);
+      jobs.put("a " + cargo, annotated(SURVEYS.with(cargo)).of(MESSAGES));
     }
-    Wide.twists().forEach((name, work) -> jobs.put(name, annotated(work)));
-    jobs.put("slow handlers", annotated(Wide.SURVEYS.with(Work.Twist.SLOW)));
-    Wide.jobs()
-        .forEach((name, type) -> jobs.put(name, tidings(type, Wide.SURVEYS).of(JOB)));
+    jobs.put(
+        "a 5 MB Survey",
+        annotated(SURVEYS.with(new Cargo(Kind.SURVEY, 5_000_000))).of(4));
+    jobs.put("bus.topic", tidings(WithTopic.class, SURVEYS).of(MESSAGES));
+    jobs.put("the Boot starter", tidings(WithBoot.class, SURVEYS).of(MESSAGES));
+    Wide.twists().forEach((name, work) -> jobs.put(name, annotated(work).of(MESSAGES)));
+    jobs.put("slow handlers", annotated(SURVEYS.with(Work.Twist.SLOW)).of(500));
+    Wide.jobs().forEach((name, type) -> jobs.put(name, tidings(type, SURVEYS).of(MESSAGES / 2)));
+
     List<List<Row>> all = new ArrayList<>();
-    jobs.forEach((name, job) -> all.add(
-        rows(name + ", ten times the messages", job.tenfold(), job, !name.startsWith("tidings "))));
-    all.add(rows(
+    jobs.forEach(
+        (name, job) -> add(all, name + ", ten times the messages", job.tenfold(), job, 0.9));
+    add(
+        all,
         "2,000 handlers",
-        annotated(Wide.SURVEYS.withHandlers(2000)),
-        annotated(Wide.SURVEYS.withHandlers(200)),
-        true));
+        annotated(SURVEYS.withHandlers(2000)).of(MESSAGES),
+        annotated(SURVEYS.withHandlers(200)).of(MESSAGES),
+        0.9);
+    // Each message is then ten times the work.
+    add(
+        all,
+        "100 groups",
+        annotated(SURVEYS.withGroups(100)).of(1000),
+        annotated(SURVEYS.withGroups(10)).of(1000),
+        0.09);
     return all;
   }
 
-  /** The command line's heap is another process's, and so is not weighed. */
-  private static List<Row> rows(String name, Entrant large, Entrant small, boolean weigh) {
+  private static void add(
+      List<List<Row>> all, String name, Entrant large, Entrant small, double target) {
     Entrant peer = small.named("a tenth of that");
-    Row rate = new Row(name, Measure.RATE, large, peer, 0.9);
-    return weigh
-        ? List.of(rate, new Row(name + ": heap", Measure.HEAP, large, peer, 0.1))
-        : List.of(rate);
+    all.add(List.of(new Row(name, Measure.RATE, large, peer, target)));
+    // The command line's heap is another process's.
+    if (!name.startsWith("tidings ")) {
+      all.add(List.of(new Row(name + ": heap", Measure.HEAP, large, peer, 0.1)));
+    }
   }
 }

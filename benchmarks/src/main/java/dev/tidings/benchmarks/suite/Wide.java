@@ -29,6 +29,7 @@ import dev.tidings.conformance.rig.BrokerKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -40,7 +41,18 @@ public final class Wide implements Suite {
   static final Work SURVEYS = Work.PLAIN.with(new Cargo(Kind.SURVEY, 1000));
 
   private static final List<Integer> SIZES = List.of(100, 1000, 100_000, 5_000_000);
-  private static final int JOB = 50_000;
+  private static final List<Cargo> CARGOES = Stream.concat(
+          SIZES.stream().map(bytes -> new Cargo(Kind.SURVEY, bytes)),
+          Stream.of(
+              new Cargo(Kind.TEXT, 1000),
+              new Cargo(Kind.TEXT, 5_000_000),
+              new Cargo(Kind.TREE, 1000)))
+      .toList();
+
+  /** The messages of a job, unless they would be more than {@link #JOB_BYTES}. */
+  private static final int JOB = 30_000;
+
+  private static final int JOB_BYTES = 50_000_000;
 
   @Override
   public List<List<Row>> withoutBroker() {
@@ -52,14 +64,8 @@ public final class Wide implements Suite {
   @Override
   public List<List<Row>> on(BrokerKind broker) {
     List<List<Row>> all = new ArrayList<>();
-    Stream.concat(
-            SIZES.stream().map(bytes -> new Cargo(Kind.SURVEY, bytes)),
-            Stream.of(
-                new Cargo(Kind.TEXT, 1000),
-                new Cargo(Kind.TEXT, 5_000_000),
-                new Cargo(Kind.TREE, 1000)))
-        .forEach(cargo -> all.add(
-            throughEach("a " + cargo, SURVEYS.with(cargo), raw(broker, SURVEYS.with(cargo)), 0.9)));
+    CARGOES.forEach(cargo -> all.add(
+        throughEach("a " + cargo, SURVEYS.with(cargo), raw(broker, SURVEYS.with(cargo)), 0.9)));
     all.add(features());
     Work slow = SURVEYS.with(Twist.SLOW);
     all.add(throughEach(
@@ -133,24 +139,39 @@ public final class Wide implements Suite {
   }
 
   private static List<List<Row>> operations() {
-    Entrant flow = annotated(SURVEYS).named("publishing and handling");
+    List<List<Row>> all = new ArrayList<>();
+    for (Cargo cargo : CARGOES) {
+      Work work = SURVEYS.with(cargo);
+      List<Row> rows = new ArrayList<>();
+      jobs().forEach((name, type) -> {
+        if (work.equals(SURVEYS) || type == Publishing.class || type == Tailing.class) {
+          rows.add(job(name, type, work));
+        }
+      });
+      if (work.equals(SURVEYS)) {
+        rows.add(job("tidings tail --where", Tailing.class, work.with(Twist.FILTER)));
+      }
+      all.add(rows);
+    }
     Entrant start = tidings(Starting.class, Work.PLAIN).of(1).named("a service's start");
-    return List.of(
-        jobs().entrySet().stream()
-            .map(job -> new Row(
-                job.getKey() + " of 50,000",
-                Measure.RATE,
-                tidings(job.getValue(), SURVEYS).of(JOB),
-                flow,
-                0))
-            .toList(),
-        jobs().entrySet().stream()
-            .map(job -> new Row(
-                job.getKey() + " of one",
-                Measure.TIME,
-                tidings(job.getValue(), SURVEYS).of(1),
-                start,
-                0))
-            .toList());
+    all.add(jobs().entrySet().stream()
+        .map(job -> new Row(
+            job.getKey() + ", one message",
+            Measure.TIME,
+            tidings(job.getValue(), SURVEYS).of(1),
+            start,
+            0))
+        .toList());
+    return all;
+  }
+
+  private static Row job(String name, Class<? extends Contender> type, Work work) {
+    int messages = Math.min(JOB, JOB_BYTES / work.cargo().bytes());
+    return new Row(
+        String.format(Locale.ROOT, "%s, %,d of a %s", name, messages, work.cargo()),
+        Measure.RATE,
+        tidings(type, work).of(messages),
+        annotated(work.with(Twist.NONE)).named("publishing and handling"),
+        0);
   }
 }

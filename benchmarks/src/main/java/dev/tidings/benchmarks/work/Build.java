@@ -20,6 +20,9 @@ public final class Build {
   /** The folder of the benchmarks' contracts. */
   public static final String CONTRACTS = CLASSES + "/contracts";
 
+  /** The file that has the output of the last program that was run. */
+  public static final Path OUTPUT = scratch("output");
+
   private Build() {}
 
   /** Gives the class path of the Spring Cloud Stream application. */
@@ -50,16 +53,14 @@ public final class Build {
     return Path.of(System.getProperty("java.home"), "bin", program).toString();
   }
 
-  /** Runs a program that must succeed, and gives the file that has its output. */
-  public static Path run(String... command) throws IOException {
-    Path output = scratch("output");
+  /** Runs a program that must succeed. */
+  public static void run(String... command) throws IOException {
     Path errors = scratch("errors");
     ProcessBuilder builder =
-        new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile());
+        new ProcessBuilder(command).redirectOutput(OUTPUT.toFile()).redirectError(errors.toFile());
     if (builder.start().onExit().join().exitValue() != 0) {
       throw new IOException(String.join(" ", command) + " failed: " + Files.readString(errors));
     }
-    return output;
   }
 
   private static String classPath(String module) {

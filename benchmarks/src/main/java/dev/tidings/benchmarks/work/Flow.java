@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -33,6 +34,7 @@ public abstract class Flow implements Contender {
   protected final Work work;
 
   private final IntFunction<Object> maker;
+  private final AtomicIntegerArray latest;
   private final Set<Integer> failedOnce = ConcurrentHashMap.newKeySet();
   private final Histogram latency = new SynchronizedHistogram(3);
   private final AtomicInteger next = new AtomicInteger();
@@ -43,6 +45,7 @@ public abstract class Flow implements Contender {
     this.setup = setup;
     this.work = setup.work();
     this.maker = work.maker();
+    this.latest = new AtomicIntegerArray(work.keys());
   }
 
   /**
@@ -70,15 +73,36 @@ public abstract class Flow implements Contender {
     int number = Cargo.numberOf(payload);
     if (work.pace() == Work.Pace.THOUSAND_A_SECOND) {
       latency.recordValue(System.nanoTime() - ((Order) payload).sentNanos());
-    } else if (work.twist() == Work.Twist.SLOW) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SLOW_MILLIS));
-    } else if (work.twist() == Work.Twist.FAILING
-        && number % 10 == 9
-        && !failedOnce.remove(number)) {
+    }
+    switch (work.twist()) {
+      case SLOW -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SLOW_MILLIS));
+      case FAILING -> failOnce(number);
+      case FILTER ->
+        expect(!isTenth(number), "the filter let a message through that it should reject");
+      case ORDERED ->
+        expect(
+            latest.getAndSet(number % work.keys(), number) <= number,
+            "a key's messages came out of order");
+      default -> {}
+    }
+    return tally.handled(group, number);
+  }
+
+  private static boolean isTenth(int number) {
+    return number % 10 == 9;
+  }
+
+  private void failOnce(int number) {
+    if (isTenth(number) && !failedOnce.remove(number)) {
       failedOnce.add(number);
       throw new IllegalStateException("every tenth message fails once");
     }
-    return tally.handled(group, number);
+  }
+
+  private void expect(boolean holds, String otherwise) {
+    if (!holds) {
+      tally.failed(new IllegalStateException(otherwise));
+    }
   }
 
   @Override
@@ -86,6 +110,11 @@ public abstract class Flow implements Contender {
     int threads = work.pace() == Work.Pace.SIXTEEN_BLOCKING_THREADS ? 16 : 1;
     int share = Math.max(1, messages / threads);
     tally = new Tally(next.get(), share * threads, work.groups());
+    if (work.twist() == Work.Twist.FILTER) {
+      IntStream.range(next.get(), next.get() + tally.messages())
+          .filter(Flow::isTenth)
+          .forEach(rejected -> tally.handled(0, rejected));
+    }
     latency.reset();
     long start = System.nanoTime();
     List<Thread> publishers = Stream.generate(

@@ -25,6 +25,11 @@ public enum Measure {
     return unit;
   }
 
+  /** Whether one long round tells it, with no warm-up. */
+  public boolean isSteady() {
+    return this == HEAP || this == CPU;
+  }
+
   /** Compares two figures, such that a higher ratio is better for the first. */
   public double ratio(double ours, double theirs) {
     return this == RATE ? ours / theirs : theirs / ours;

@@ -19,6 +19,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
@@ -30,7 +33,10 @@ public final class RawCodec {
   /** The topic of every message that has no reason for another. */
   public static final String TOPIC = "bench.event";
 
-  static final JsonMapper MAPPER = JsonMapper.builder()
+  static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+          .recyclerPool(JsonRecyclerPools.threadLocalPool())
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .build())
       .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
       .changeDefaultPropertyInclusion(
           usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))

@@ -31,6 +31,7 @@ public record Work(Pace pace, Cargo cargo, int groups, int handlers, Twist twist
   public enum Twist {
     NONE,
     BROADCAST,
+    /** Every tenth message is rejected by a filter. */
     FILTER,
     ORDERED,
     UPCAST,
@@ -97,8 +98,13 @@ public record Work(Pace pace, Cargo cargo, int groups, int handlers, Twist twist
     return twist == Twist.SLOW ? 16 : 1;
   }
 
+  /** Gives how many keys the messages take turns among. */
+  int keys() {
+    return handlers > 1 ? handlers : 1000;
+  }
+
   /** Gives a maker of its numbered payloads. */
   public IntFunction<Object> maker() {
-    return cargo.maker(handlers > 1 ? handlers : 1000);
+    return cargo.maker(keys());
   }
 }

@@ -13,6 +13,7 @@ import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.MessageListenerContainer;
 import org.springframework.amqp.support.AmqpHeaders;
 import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
@@ -73,6 +74,7 @@ final class Application implements AutoCloseable {
     }
     Handler decoding = new Handler(body -> handler.accept(codec.decode(body)));
     context = new SpringApplicationBuilder(Beans.class)
+        .web(WebApplicationType.NONE)
         .bannerMode(Banner.Mode.OFF)
         .properties(properties.toArray(String[]::new))
         .initializers(starting -> starting.getBeanFactory().registerSingleton("handler", decoding))
