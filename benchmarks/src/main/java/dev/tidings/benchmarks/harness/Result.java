@@ -20,14 +20,15 @@ public final class Result {
       return new Spread((sorted[last / 2] + sorted[(last + 1) / 2]) / 2, sorted[0], sorted[last]);
     }
 
-    @Override
-    public String toString() {
-      return show(median) + " (" + show(least) + " to " + show(most) + ")";
+    String show(MathContext digits) {
+      return text(median, digits) + " (" + text(least, digits) + " to " + text(most, digits) + ")";
     }
   }
 
+  private static final MathContext FIGURE = new MathContext(3);
+
   /** Never upwards, so that a miss cannot be shown as its target. */
-  private static final MathContext DIGITS = new MathContext(3, RoundingMode.DOWN);
+  private static final MathContext RATIO = new MathContext(3, RoundingMode.DOWN);
 
   private final Row row;
   private final Spread ours;
@@ -54,9 +55,9 @@ public final class Result {
         .put("name", row.name())
         .put("broker", broker)
         .put("peer", row.theirs().name())
-        .put("ours", rounded(ours.median()).doubleValue())
-        .put("theirs", rounded(theirs.median()).doubleValue())
-        .put("ratio", rounded(ratio.median()).doubleValue())
+        .put("ours", rounded(ours.median(), FIGURE).doubleValue())
+        .put("theirs", rounded(theirs.median(), FIGURE).doubleValue())
+        .put("ratio", rounded(ratio.median(), RATIO).doubleValue())
         .put("target", row.target())
         .toString();
   }
@@ -68,22 +69,22 @@ public final class Result {
             row.name(),
             broker,
             row.measure().unit(),
-            ours,
+            ours.show(FIGURE),
             row.theirs().name(),
-            theirs,
-            ratio,
+            theirs.show(FIGURE),
+            ratio.show(RATIO),
             row.target() == 0
                 ? ""
                 : ", which " + (ratio.median() >= row.target() ? "meets" : "MISSES")
-                    + " the target of " + show(row.target()));
+                    + " the target of " + text(row.target(), FIGURE));
   }
 
-  private static BigDecimal rounded(double figure) {
-    return BigDecimal.valueOf(figure).round(DIGITS).stripTrailingZeros();
+  private static BigDecimal rounded(double figure, MathContext digits) {
+    return BigDecimal.valueOf(figure).round(digits).stripTrailingZeros();
   }
 
-  private static String show(double figure) {
-    BigDecimal number = rounded(figure);
+  private static String text(double figure, MathContext digits) {
+    BigDecimal number = rounded(figure, digits);
     return String.format(Locale.ROOT, "%,." + Math.max(0, number.scale()) + "f", number);
   }
 }
