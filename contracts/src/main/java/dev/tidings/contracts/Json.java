@@ -42,7 +42,6 @@ public final class Json {
           .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
           // The usual pool is one queue, on which publishers and handlers would contend.
           .recyclerPool(JsonRecyclerPools.threadLocalPool())
-          .addDecorator((factory, generator) -> new StrictGenerator(generator))
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .streamReadConstraints(StreamReadConstraints.builder()
               .maxNestingDepth(MAX_DEPTH)
@@ -60,7 +59,12 @@ public final class Json {
   private static final ObjectReader TREES =
       MAPPER.readerFor(JsonNode.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-  private static final ObjectWriter TREE_WRITER = MAPPER.writerFor(JsonNode.class);
+  private static final ObjectWriter TREE_WRITER = new JsonMapper(MAPPER
+          .tokenStreamFactory()
+          .rebuild()
+          .addDecorator((factory, generator) -> new StrictGenerator(generator))
+          .build())
+      .writerFor(JsonNode.class);
 
   private Json() {}
 
