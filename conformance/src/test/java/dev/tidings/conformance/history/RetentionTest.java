@@ -3,6 +3,7 @@ package dev.tidings.conformance.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidings.BrokerUnavailableException;
 import dev.tidings.History;
 import dev.tidings.SetupException;
 import dev.tidings.Tidings;
@@ -115,10 +116,14 @@ class RetentionTest {
 
     stage.bus().history(channel).keep(Duration.ofSeconds(1));
 
-    Stage.patiently().pollInterval(Duration.ofMillis(300)).until(() -> {
-      bus.history(channel).keep(Duration.ofSeconds(1));
-      return kept(bus, channel).isEmpty();
-    });
+    // On RabbitMQ a replay fails if the aged stream is deleted while it is being read.
+    Stage.patiently()
+        .ignoreException(BrokerUnavailableException.class)
+        .pollInterval(Duration.ofMillis(300))
+        .until(() -> {
+          bus.history(channel).keep(Duration.ofSeconds(1));
+          return kept(bus, channel).isEmpty();
+        });
     bus.history(channel).delete();
     assertThat(bus.history(channel).retention()).isEmpty();
     bus.history(channel).keep(Duration.ofDays(1));
