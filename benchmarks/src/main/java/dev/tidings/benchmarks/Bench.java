@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 /** The program behind {@code scripts/bench}. */
 @Command(name = "scripts/bench", description = "Measures Tidings beside its peers.")
 public final class Bench implements Callable<Integer> {
-  private static final Effort FULL = new Effort(9, 2000, 20_000);
+  private static final Effort FULL = new Effort(11, 1000, 20_000);
   private static final Effort QUICK = new Effort(5, 1000, 11_000);
 
   @Option(
@@ -36,7 +36,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--json", description = "Print a line of JSON for each row.")
   boolean json;
 
-  @Option(names = "--quick", description = "Five short rounds, rather than nine long ones.")
+  @Option(
+      names = "--quick",
+      description = "Five rounds rather than eleven, after a shorter warm-up.")
   boolean quick;
 
   @Option(
