@@ -23,7 +23,7 @@ class TimestampsTest {
   @Provide
   Arbitrary<String> nearlyTimestamps() {
     return Combinators.combine(
-            Arbitraries.of("2026", "2024", "0000", "9999", "+12026", "-0001", "202"),
+            Arbitraries.of("2026", "2024", "0000", "9999", "+12026", "-0001", "202", "2o26"),
             Arbitraries.of("-03-01", "-12-31", "-02-29", "-06-30", "-13-01", "-04-31", "-3-1"),
             Arbitraries.of("T", "T", "T", "t", " "),
             Arbitraries.of(
@@ -44,7 +44,10 @@ class TimestampsTest {
                 "+01:00:30",
                 "",
                 "Z "))
-        .as((year, day, mark, time, fraction, zone) -> year + day + mark + time + fraction + zone);
+        .as((year, day, mark, time, fraction, zone) -> year + day + mark + time + fraction + zone)
+        .flatMap(text -> Arbitraries.integers()
+            .between(0, 3 * text.length())
+            .map(end -> text.substring(0, Math.min(end, text.length()))));
   }
 
   @net.jqwik.api.Property(tries = 20_000, seed = "1")
