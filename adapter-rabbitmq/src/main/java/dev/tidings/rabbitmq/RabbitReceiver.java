@@ -24,6 +24,7 @@ final class RabbitReceiver implements Receiver {
 
   private final Wire wire;
   private final com.rabbitmq.client.Channel channel;
+  private final String queue;
   private final String tag;
   private final boolean ordered;
   private final int window;
@@ -38,7 +39,7 @@ final class RabbitReceiver implements Receiver {
     this.window = window;
     try {
       channel = wire.channel();
-      String queue = source.queue(channel);
+      queue = source.queue(channel);
       channel.basicQos(window);
       tag = channel.basicConsume(queue, false, consumer(channel, queue, listener));
     } catch (IOException | ShutdownSignalException e) {
@@ -129,6 +130,14 @@ final class RabbitReceiver implements Receiver {
     // Past 32 acknowledgements that the queue has not yet stored, a channel keeps the rest back,
     // and drops them if it closes. Nothing tells when they are through, so a burst is given time.
     long backlog = acksThroughAt - System.nanoTime();
-    wire.close(channel, () -> LockSupport.parkNanos(backlog > 16 * ACK_NANOS ? backlog : 0));
+    wire.close(channel, () -> {
+      if (queue.contains(".@listener.")) {
+        // If the queue went with its connection, the broker would reject the publishes that were on
+        // their way to it, and every other queue would get those twice.
+        channel.queueDelete(queue);
+      } else {
+        LockSupport.parkNanos(backlog > 16 * ACK_NANOS ? backlog : 0);
+      }
+    });
   }
 }

@@ -81,7 +81,7 @@ final class Topology {
   static String listenerQueue(
       com.rabbitmq.client.Channel amqp, Channel channel, Set<String> patterns) throws IOException {
     String queue = channel.objectName("@listener." + UUID.randomUUID());
-    amqp.queueDeclare(queue, false, true, true, Map.of("x-queue-type", "classic"));
+    amqp.queueDeclare(queue, false, true, false, Map.of("x-queue-type", "classic"));
     for (String key : Layout.bindingKeys(channel, patterns)) {
       amqp.queueBind(queue, channel.address(), key);
     }

@@ -9,8 +9,10 @@ import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 class BroadcastTest {
@@ -33,6 +35,35 @@ class BroadcastTest {
 
     assertThat(steady.through("new")).containsExactly("to both", "missed", "new");
     assertThat(fickle.through("new")).containsExactly("to both", "new");
+  }
+
+  @OnBothBrokers
+  void listenersThatComeAndGoRepeatNothingForOthers(Stage stage) {
+    Topic<String> news = stage.bus().topic(stage.channel(), String.class);
+    Inbox<String> group = new Inbox<>();
+    Inbox<String> steady = new Inbox<>();
+    news.subscribe("g", group::add);
+    news.listen(steady::add);
+    Topic<String> elsewhere = stage.bus().topic(stage.channel(), String.class);
+    CompletableFuture<Void> visits = CompletableFuture.runAsync(
+        () ->
+            IntStream.range(0, 30).forEach(visit -> elsewhere.listen(text -> {}).close()),
+        task -> new Thread(task).start());
+
+    List<String> sent = new ArrayList<>();
+    while (!visits.isDone()) {
+      List<String> batch = IntStream.range(sent.size(), sent.size() + 50)
+          .mapToObj(Integer::toString)
+          .toList();
+      news.publishAll(batch);
+      sent.addAll(batch);
+    }
+    visits.join();
+    news.publish("last");
+    sent.add("last");
+
+    assertThat(group.through("last")).hasSameSizeAs(sent).isEqualTo(sent);
+    assertThat(steady.through("last")).hasSameSizeAs(sent).isEqualTo(sent);
   }
 
   @OnBothBrokers
