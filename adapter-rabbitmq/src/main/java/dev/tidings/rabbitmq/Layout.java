@@ -89,9 +89,9 @@ final class Layout {
   /** Adds the way into a group's queue, but not that queue. */
   Layout backlog(Group group, Duration delay) {
     if (!delay.isZero()) {
-      Rung rung = Rung.of(delay);
-      queues.add(new Queue(rung.queue(group), deadLetteringTo(group, READY)));
-      inGroup(group, rung.key(), rung.queue(group));
+      DelayTier tier = DelayTier.of(delay);
+      queues.add(new Queue(tier.queue(group), deadLetteringTo(group, READY)));
+      inGroup(group, tier.key(), tier.queue(group));
     }
     return inGroup(group, READY, group.queue());
   }

@@ -65,7 +65,7 @@ final class Topology {
     control.ensure(new Layout().backlog(group, backlog.delay()), group.channel());
     return new Address(
         group.prefix(),
-        backlog.delay().isZero() ? Layout.READY : Rung.of(backlog.delay()).key(),
+        backlog.delay().isZero() ? Layout.READY : DelayTier.of(backlog.delay()).key(),
         backlog.delay());
   }
 
@@ -130,8 +130,8 @@ final class Topology {
   /** Counts in the order in which messages move, so that none slips past. */
   private Optional<GroupQueue.Status> count(Group group) throws BrokerException {
     long retries = 0;
-    for (Rung rung : Rung.LADDER) {
-      retries += depth(rung.queue(group)).map(Depth::messages).orElse(0L);
+    for (DelayTier tier : DelayTier.LADDER) {
+      retries += depth(tier.queue(group)).map(Depth::messages).orElse(0L);
     }
     Depth main = depth(group.queue()).orElse(null);
     if (main == null) {
@@ -151,8 +151,8 @@ final class Topology {
   }
 
   void delete(Group group) throws BrokerException {
-    for (Rung rung : Rung.LADDER) {
-      control.call(amqp -> amqp.queueDelete(rung.queue(group)));
+    for (DelayTier tier : DelayTier.LADDER) {
+      control.call(amqp -> amqp.queueDelete(tier.queue(group)));
     }
     control.call(amqp -> amqp.queueDelete(group.deadQueue()));
     control.call(amqp -> amqp.queueDelete(group.catchUpQueue()));

@@ -15,22 +15,22 @@ import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.group.ManagedGroup;
-import dev.tidings.internal.handler.Team;
-import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.handler.SubscriberDefinition;
+import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.handler.Upcasters;
-import dev.tidings.internal.history.Keeper;
 import dev.tidings.internal.history.ManagedHistory;
+import dev.tidings.internal.history.RetentionManager;
 import dev.tidings.internal.inventory.Presence;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
-import dev.tidings.internal.publish.Outflow;
 import dev.tidings.internal.publish.PublishScope;
 import dev.tidings.internal.publish.PublisherProxy;
-import dev.tidings.internal.publish.Route;
-import dev.tidings.internal.receive.Inflow;
+import dev.tidings.internal.publish.Publishing;
+import dev.tidings.internal.publish.TopicPublisher;
+import dev.tidings.internal.receive.Receiving;
 import dev.tidings.internal.replay.Replayer;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
@@ -56,10 +56,10 @@ final class Bus implements Tidings {
   final Presence presence;
   final Upcasters upcasters = new Upcasters(null);
 
-  private final Outflow outflow;
+  private final Publishing publishing;
   private final Extensions extensions;
   private final Links links;
-  private final Inflow inflow;
+  private final Receiving receiving;
   private final Threads threads = new Threads();
   private final Thread exitHook = new Thread(this::closeAndLog, "tidings-exit");
   private final AtomicBoolean closing = new AtomicBoolean();
@@ -76,17 +76,18 @@ final class Bus implements Tidings {
     this.settings = settings;
     this.contracts = contracts;
     this.links = links;
-    Keeper keeper = new Keeper(settings, links, threads);
-    this.outflow = new Outflow(settings, links, keeper, extensions, threads);
-    this.inflow = new Inflow(settings, contracts, links, keeper, extensions, outflow, threads);
+    RetentionManager retention = new RetentionManager(settings, links, threads);
+    this.publishing = new Publishing(settings, links, retention, extensions, threads);
+    this.receiving =
+        new Receiving(settings, contracts, links, retention, extensions, publishing, threads);
   }
 
-  /** Declares the teams' groups before an extension, such as an outbox, can publish. */
-  void connect(List<Team> teams, Mistakes mistakes, boolean closeOnExit) {
+  /** Declares the subscribers' groups before an extension, such as an outbox, can publish. */
+  void connect(List<SubscriberDefinition> definitions, Mistakes mistakes, boolean closeOnExit) {
     // Loading Jackson takes about as long as connecting.
     links.connect(Json::mapper);
-    inflow.declare(teams, mistakes);
-    presence.add(teams);
+    receiving.declare(definitions, mistakes);
+    presence.add(definitions);
     extensions.start(new Inside());
     presence.start();
     if (closeOnExit) {
@@ -94,22 +95,24 @@ final class Bus implements Tidings {
     }
   }
 
-  List<Team> plan(List<Object> subscribers, Mistakes mistakes) {
-    List<Team> teams = TeamReader.read(subscribers, settings, contracts, upcasters, mistakes);
-    teams.forEach(team -> team.checkInbox(extensions, mistakes));
-    return teams;
+  List<SubscriberDefinition> plan(List<Object> subscribers, Mistakes mistakes) {
+    List<SubscriberDefinition> definitions =
+        SubscriberReader.read(subscribers, settings, contracts, upcasters, mistakes);
+    definitions.forEach(subscriber -> subscriber.checkInbox(extensions, mistakes));
+    return definitions;
   }
 
-  Subscription start(List<Team> teams, Mistakes mistakes) {
-    Subscription subscription = inflow.start(teams, mistakes);
-    teams.forEach(team -> team.upcasters().share());
-    presence.add(teams);
+  Subscription start(List<SubscriberDefinition> definitions, Mistakes mistakes) {
+    Subscription subscription = receiving.start(definitions, mistakes);
+    definitions.forEach(subscriber -> subscriber.upcasters().share());
+    presence.add(definitions);
     return subscription;
   }
 
-  Route route(PayloadType payload, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
+  TopicPublisher route(
+      PayloadType payload, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
     presence.add(payload, topic);
-    return outflow.route(payload, topic, outbox);
+    return publishing.route(payload, topic, outbox);
   }
 
   @Override
@@ -121,12 +124,12 @@ final class Bus implements Tidings {
   @Override
   public Subscription subscribe(Object... subscribers) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
-    List<Team> teams = plan(List.of(subscribers), mistakes);
-    if (teams.isEmpty()) {
+    List<SubscriberDefinition> definitions = plan(List.of(subscribers), mistakes);
+    if (definitions.isEmpty()) {
       mistakes.throwIfAny();
       mistakes.add("subscribe needs at least one @Subscriber object");
     }
-    return start(teams, mistakes);
+    return start(definitions, mistakes);
   }
 
   @Override
@@ -151,12 +154,12 @@ final class Bus implements Tidings {
 
   @Override
   public GroupQueue group(String group, String channel) {
-    return new ManagedGroup(group, channel, settings, contracts, links, outflow);
+    return new ManagedGroup(group, channel, settings, contracts, links, publishing);
   }
 
   @Override
   public Replay replay(String... patterns) {
-    return new Replayer(settings, contracts, links, extensions, upcasters, outflow)
+    return new Replayer(settings, contracts, links, extensions, upcasters, publishing)
         .select(patterns);
   }
 
@@ -169,14 +172,14 @@ final class Bus implements Tidings {
   public Health health() {
     return new Health(
         Stream.concat(links.health().stream(), extensions.health().stream()).toList(),
-        inflow.health());
+        receiving.health());
   }
 
   @Override
   public void close() {
     boolean first = closing.compareAndSet(false, true);
     Deadline deadline = Deadline.in(settings.get(Setting.CLOSE_TIMEOUT));
-    CompletableFuture<?> drained = inflow.close(deadline);
+    CompletableFuture<?> drained = receiving.close(deadline);
     if (PublishScope.inHandler()) {
       // A handler cannot wait for itself.
       if (first) {
@@ -196,7 +199,7 @@ final class Bus implements Tidings {
     try {
       drained.join();
       extensions.stop();
-      unconfirmed = outflow.close(deadline);
+      unconfirmed = publishing.close(deadline);
       presence.close();
       links.close();
       threads.close();
@@ -230,12 +233,12 @@ final class Bus implements Tidings {
 
     @Override
     public CompletableFuture<Receipt> send(Extension.Outbound message) {
-      return outflow.send(message);
+      return publishing.send(message);
     }
 
     @Override
     public boolean isIdle() {
-      return outflow.isIdle();
+      return publishing.isIdle();
     }
   }
 

@@ -7,8 +7,8 @@ import dev.tidings.Extension;
 import dev.tidings.Tidings;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.extension.Extensions;
-import dev.tidings.internal.handler.Team;
-import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.handler.SubscriberDefinition;
+import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.inventory.Presence;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.payload.Mistakes;
@@ -91,14 +91,15 @@ public final class BusBuilder implements Tidings.Builder {
         new Presence(settings, loader, problems),
         new Extensions(extensions));
     try {
-      List<Team> teams = bus.plan(subscribers, mistakes);
-      TeamReader later = new TeamReader(settings, found, mistakes);
+      List<SubscriberDefinition> definitions = bus.plan(subscribers, mistakes);
+      SubscriberReader later = new SubscriberReader(settings, found, mistakes);
       declared.forEach(type -> later.add(type, null));
-      List<Team> all = Stream.concat(teams.stream(), later.teams().stream()).toList();
+      List<SubscriberDefinition> all =
+          Stream.concat(definitions.stream(), later.definitions().stream()).toList();
       mistakes.throwIfAny();
       bus.connect(all, mistakes, closeOnExit);
-      if (!teams.isEmpty()) {
-        bus.start(teams, mistakes);
+      if (!definitions.isEmpty()) {
+        bus.start(definitions, mistakes);
       }
       return bus;
     } catch (RuntimeException e) {

@@ -8,10 +8,10 @@ import dev.tidings.Subscription;
 import dev.tidings.Topic;
 import dev.tidings.internal.handler.Handler.Body;
 import dev.tidings.internal.handler.RetryPolicy;
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
-import dev.tidings.internal.publish.Route;
+import dev.tidings.internal.publish.TopicPublisher;
 import dev.tidings.internal.topic.TopicTemplate;
 import dev.tidings.internal.topic.Words;
 import java.util.LinkedHashSet;
@@ -35,7 +35,7 @@ final class BusTopic<T> implements Topic<T> {
   private final String where;
   private final Planner writing;
   private final Planner reading;
-  private volatile @Nullable Route route;
+  private volatile @Nullable TopicPublisher route;
 
   BusTopic(Bus bus, String topic, Class<T> type, String where, Planner writing, Planner reading) {
     this.bus = bus;
@@ -71,7 +71,7 @@ final class BusTopic<T> implements Topic<T> {
       PayloadType payload = writing.plan(ignored);
       TopicTemplate template = payload == null || payload.contract() == null
           ? null
-          : Route.template(topic, payload, ignored);
+          : TopicPublisher.template(topic, payload, ignored);
       if (payload != null && template != null) {
         bus.presence.expect(payload, template, expected);
       }
@@ -79,12 +79,13 @@ final class BusTopic<T> implements Topic<T> {
     return this;
   }
 
-  private Route route() {
-    Route planned = route;
+  private TopicPublisher route() {
+    TopicPublisher planned = route;
     if (planned == null) {
       Mistakes mistakes = mistakes();
       PayloadType payload = writing.plan(mistakes);
-      TopicTemplate template = payload == null ? null : Route.template(topic, payload, mistakes);
+      TopicTemplate template =
+          payload == null ? null : TopicPublisher.template(topic, payload, mistakes);
       mistakes.throwIfAny();
       planned = bus.route(requireNonNull(payload), requireNonNull(template), null);
       route = planned;
@@ -128,7 +129,9 @@ final class BusTopic<T> implements Topic<T> {
             topic, topic, topic, where, payload, retry, Body.of(type, code), mistakes);
     mistakes.throwIfAny();
     return bus.start(
-        List.of(Team.of(group, requireNonNull(handler), bus.settings, bus.upcasters)), mistakes);
+        List.of(
+            SubscriberDefinition.of(group, requireNonNull(handler), bus.settings, bus.upcasters)),
+        mistakes);
   }
 
   private Mistakes mistakes() {

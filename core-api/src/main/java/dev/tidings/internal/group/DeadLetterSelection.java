@@ -121,7 +121,7 @@ final class DeadLetterSelection implements DeadLetters {
   public long redrive() {
     Pace pace = new Pace(rate);
     return sweep(true, (link, letters) -> {
-      Lane lane = site.outflow().lane(link, new Target.Backlog(site.group(), Duration.ZERO));
+      Lane lane = site.publishing().lane(link, new Target.Backlog(site.group(), Duration.ZERO));
       List<CompletableFuture<Receipt>> copies = new ArrayList<>();
       for (Parked letter : letters) {
         pace.awaitTurn();

@@ -7,7 +7,7 @@ import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.payload.Mistakes;
-import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.publish.Publishing;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.TopicPattern;
 import dev.tidings.internal.topic.Words;
@@ -36,12 +36,12 @@ public final class ManagedGroup implements GroupQueue {
       Settings settings,
       Contracts contracts,
       Links links,
-      Outflow outflow) {
+      Publishing publishing) {
     Mistakes mistakes = new Mistakes(new ArrayList<>());
     mistakes.attempt(() -> Words.checkName("group", group));
     mistakes.attempt(() -> Words.checkName("channel", channel));
     mistakes.throwIfAny();
-    this.site = new Site(group, channel, settings, contracts, links, outflow);
+    this.site = new Site(group, channel, settings, contracts, links, publishing);
   }
 
   @Override

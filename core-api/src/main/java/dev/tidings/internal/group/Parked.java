@@ -6,7 +6,7 @@ import dev.tidings.DeadLetter;
 import dev.tidings.internal.handler.Failure;
 import dev.tidings.internal.wire.Envelope;
 import dev.tidings.internal.wire.EnvelopeView;
-import dev.tidings.internal.wire.Trail;
+import dev.tidings.internal.wire.RetryHeaders;
 import dev.tidings.spi.Message;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ final class Parked extends EnvelopeView implements DeadLetter {
   }
 
   Message redriven() {
-    return Trail.fresh(envelope());
+    return RetryHeaders.fresh(envelope());
   }
 
   @Override
@@ -28,32 +28,32 @@ final class Parked extends EnvelopeView implements DeadLetter {
 
   @Override
   public String cause() {
-    return requireNonNullElse(envelope().trail().cause(), Failure.DELIVERY_LIMIT);
+    return requireNonNullElse(envelope().retryHeaders().cause(), Failure.DELIVERY_LIMIT);
   }
 
   @Override
   public String reason() {
     return requireNonNullElse(
-        envelope().trail().reason(), "the broker parked it, by a limit of its own");
+        envelope().retryHeaders().reason(), "the broker parked it, by a limit of its own");
   }
 
   @Override
   public @Nullable String handler() {
-    return envelope().trail().handler();
+    return envelope().retryHeaders().handler();
   }
 
   @Override
   public @Nullable String stackTrace() {
-    return envelope().trail().stackTrace();
+    return envelope().retryHeaders().stackTrace();
   }
 
   @Override
   public int attempts() {
-    return envelope().trail().attempts();
+    return envelope().retryHeaders().attempts();
   }
 
   @Override
   public @Nullable Instant failedAt() {
-    return envelope().trail().failedAt();
+    return envelope().retryHeaders().failedAt();
   }
 }

@@ -4,7 +4,7 @@ import dev.tidings.TidingsException;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
-import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.publish.Publishing;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.spi.Group;
 import java.util.List;
@@ -17,7 +17,7 @@ record Site(
     Settings settings,
     Contracts contracts,
     Links links,
-    Outflow outflow) {
+    Publishing publishing) {
 
   Group group() {
     return group(false, Set.of());

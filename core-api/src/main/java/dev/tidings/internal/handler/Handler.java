@@ -8,7 +8,7 @@ import dev.tidings.internal.filter.Filter;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.topic.TopicPattern;
-import dev.tidings.internal.wire.Trail;
+import dev.tidings.internal.wire.RetryHeaders;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +76,7 @@ public record Handler(
         : new Handler(
             name,
             owner,
-            Trail.token(name),
+            RetryHeaders.token(name),
             pattern,
             payload,
             where,

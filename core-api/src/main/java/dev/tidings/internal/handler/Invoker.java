@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /**
- * Calls a team's handlers on one channel, inside the bus's extensions and with the message's id in
- * the log's context.
+ * Calls a subscriber's handlers on one channel, inside the bus's extensions and with the message's
+ * id in the log's context.
  */
 public final class Invoker {
   private static final String MDC_KEY = "messageId";
@@ -20,9 +20,9 @@ public final class Invoker {
   private final String channel;
   private final Extensions extensions;
 
-  /** Makes one for a team on a channel. */
-  public Invoker(Team team, String channel, Extensions extensions) {
-    this.group = team.broadcast() ? null : team.name();
+  /** Makes one for a subscriber on a channel. */
+  public Invoker(SubscriberDefinition subscriber, String channel, Extensions extensions) {
+    this.group = subscriber.broadcast() ? null : subscriber.name();
     this.channel = channel;
     this.extensions = extensions;
   }

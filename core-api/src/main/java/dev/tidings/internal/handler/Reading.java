@@ -43,7 +43,7 @@ final class Reading {
   }
 
   private final Envelope envelope;
-  private final Team team;
+  private final SubscriberDefinition subscriber;
   private final Contracts contracts;
   private final Map<ContractId, JsonNode> trees = new HashMap<>(2);
   private final List<Plan.Call> calls = new ArrayList<>(1);
@@ -52,9 +52,9 @@ final class Reading {
   private @Nullable String key;
   private boolean treeIsShared;
 
-  Reading(Envelope envelope, Team team, Contracts contracts) {
+  Reading(Envelope envelope, SubscriberDefinition subscriber, Contracts contracts) {
     this.envelope = envelope;
-    this.team = team;
+    this.subscriber = subscriber;
     this.contracts = contracts;
   }
 
@@ -67,7 +67,7 @@ final class Reading {
     treeIsShared = handlers.size() > 1;
     for (Handler handler : handlers) {
       // Where one class has a handler for each major version, each leaves the others' messages.
-      if (envelope.trail().isDone(handler.token())
+      if (envelope.retryHeaders().isDone(handler.token())
           || (!reaches(handler) && handlers.stream().anyMatch(other -> standsIn(other, handler)))) {
         continue;
       }
@@ -82,12 +82,14 @@ final class Reading {
       }
     }
     return new Plan(
-        calls, failures, !team.ordered() ? "" : key != null ? key : fallbackKey(handlers));
+        calls, failures, !subscriber.ordered() ? "" : key != null ? key : fallbackKey(handlers));
   }
 
   private boolean reaches(Handler handler) {
     ContractId own = handler.payload().contract();
-    return own == null || version == null || team.upcasters().path(version.major(), own) != null;
+    return own == null
+        || version == null
+        || subscriber.upcasters().path(version.major(), own) != null;
   }
 
   private boolean standsIn(Handler other, Handler handler) {
@@ -102,7 +104,7 @@ final class Reading {
     JsonNode tree = schema != null
         ? treeFor(schema)
         : type.text() || envelope.isText() ? null : envelope.json();
-    if (team.ordered() && key == null && tree != null && !handler.key().isEmpty()) {
+    if (subscriber.ordered() && key == null && tree != null && !handler.key().isEmpty()) {
       key = PayloadType.keyOf(handler.key(), tree);
     }
     Filter filter = handler.filter();
@@ -141,7 +143,7 @@ final class Reading {
       return tree;
     }
     List<Upcasters.Step> path =
-        version == null ? List.of() : team.upcasters().path(version.major(), reader.id());
+        version == null ? List.of() : subscriber.upcasters().path(version.major(), reader.id());
     if (path == null) {
       throw new Stop(
           Failure.UNKNOWN_VERSION,

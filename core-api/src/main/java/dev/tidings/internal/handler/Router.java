@@ -4,44 +4,44 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.wire.Envelope;
-import dev.tidings.internal.wire.Trail;
+import dev.tidings.internal.wire.RetryHeaders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** Matches the messages of one channel to one team's handlers. Threads may share it. */
+/** Matches the messages of one channel to one subscriber's handlers. Threads may share it. */
 public final class Router {
   private static final int MOST_CACHED = 4096;
 
-  private final Team team;
+  private final SubscriberDefinition subscriber;
   private final String channel;
   private final List<Handler> handlers;
   private final Contracts contracts;
   private final Map<String, List<Handler>> byTopic = new ConcurrentHashMap<>();
 
-  /** Makes one for a team's handlers on a channel. */
-  public Router(Team team, String channel, Contracts contracts) {
-    this.team = team;
+  /** Makes one for a subscriber's handlers on a channel. */
+  public Router(SubscriberDefinition subscriber, String channel, Contracts contracts) {
+    this.subscriber = subscriber;
     this.channel = channel;
-    this.handlers = requireNonNull(team.byChannel().get(channel));
+    this.handlers = requireNonNull(subscriber.byChannel().get(channel));
     this.contracts = contracts;
   }
 
   /**
    * Decides what to do with a message.
    *
-   * @param owed asked whether the team is owed a topic that matches no pattern here
+   * @param owed asked whether the subscriber is owed a topic that matches no pattern here
    */
   public Plan route(Envelope envelope, Predicate<String> owed) {
     String topic = envelope.topic();
-    Trail trail = envelope.trail();
+    RetryHeaders retryHeaders = envelope.retryHeaders();
     List<Handler> matching = topic == null ? handlers : matching(topic);
     if (matching.isEmpty()) {
       // A replay may well cover more topics than the group ever wanted.
-      boolean wanted = trail.isCopy()
-          ? !trail.isReplay() || trail.handler() != null
+      boolean wanted = retryHeaders.isCopy()
+          ? !retryHeaders.isReplay() || retryHeaders.handler() != null
           : owed.test(requireNonNull(topic));
       return wanted
           ? unclaimed(
@@ -49,7 +49,7 @@ public final class Router {
               "the group is owed the topic " + topic
                   + ", and no pattern of this instance matches it. If no instance"
                   + " will take it again, drop its pattern with: tidings groups forget "
-                  + team.name() + " --topic PATTERN")
+                  + subscriber.name() + " --topic PATTERN")
           : Plan.NOT_OURS;
     }
     if (envelope.breach() != null) {
@@ -67,8 +67,8 @@ public final class Router {
           "it has no CloudEvents type, and no handler takes a String or a JsonNode. If"
               + " such messages follow a contract, set tidings.channels." + channel + ".contract"));
     }
-    Plan plan = new Reading(envelope, team, contracts).plan(taking);
-    String awaited = trail.handler();
+    Plan plan = new Reading(envelope, subscriber, contracts).plan(taking);
+    String awaited = retryHeaders.handler();
     if (plan.skipped()
         && awaited != null
         && taking.stream().noneMatch(handler -> handler.name().equals(awaited))) {
@@ -79,7 +79,7 @@ public final class Router {
   }
 
   private Plan unclaimed(Envelope envelope, String reason) {
-    Failure failure = new Failure(List.of(), Failure.UNCLAIMED, reason, null, team.delays());
+    Failure failure = new Failure(List.of(), Failure.UNCLAIMED, reason, null, subscriber.delays());
     return new Plan(List.of(), List.of(failure), String.valueOf(envelope.topic()));
   }
 

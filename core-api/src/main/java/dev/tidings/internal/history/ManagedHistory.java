@@ -30,9 +30,9 @@ public final class ManagedHistory implements History {
 
   @Override
   public Optional<Retention> retention() {
-    return Optional.of(link.ask(this, connection -> Ledger.of(connection, channel)))
-        .filter(Ledger::exists)
-        .map(ledger -> new Retention(ledger.retention(), ledger.completeFrom()));
+    return Optional.of(link.ask(this, connection -> HistoryLog.of(connection, channel)))
+        .filter(HistoryLog::exists)
+        .map(log -> new Retention(log.retention(), log.completeFrom()));
   }
 
   @Override
@@ -42,23 +42,23 @@ public final class ManagedHistory implements History {
       throw new TidingsException(this + " cannot be changed while declaring is switched off");
     }
     link.ask(this, connection -> {
-      Ledger ledger = Ledger.of(connection, channel);
-      while (!ledger.exists() || !ledger.retention().equals(retention)) {
-        ledger = ledger.append(retention);
+      HistoryLog log = HistoryLog.of(connection, channel);
+      while (!log.exists() || !log.retention().equals(retention)) {
+        log = log.append(retention);
       }
-      ledger.apply().trim();
-      return ledger;
+      log.apply().trim();
+      return log;
     });
   }
 
   @Override
   public void delete() {
     link.ask(this, connection -> {
-      Ledger ledger = Ledger.of(connection, channel);
-      if (ledger.exists()) {
-        ledger.archive().delete(ledger.revisions());
+      HistoryLog log = HistoryLog.of(connection, channel);
+      if (log.exists()) {
+        log.archive().delete(log.revisions());
       }
-      return ledger;
+      return log;
     });
   }
 

@@ -21,7 +21,7 @@ public final class Playback implements AutoCloseable {
    */
   public record Item(String channel, Envelope message) {}
 
-  private final List<Reel> reels = new ArrayList<>();
+  private final List<HistoryReader> readers = new ArrayList<>();
 
   /** Opens the histories, from about a time; with null, from their start. */
   public Playback(
@@ -32,9 +32,9 @@ public final class Playback implements AutoCloseable {
       Links links) {
     try {
       for (String channel : channels) {
-        Reel reel = new Reel(channel, settings, contracts);
-        reels.add(reel);
-        reel.open(settings, links, from);
+        HistoryReader reader = new HistoryReader(channel, settings, contracts);
+        readers.add(reader);
+        reader.open(settings, links, from);
       }
     } catch (RuntimeException e) {
       close();
@@ -44,15 +44,18 @@ public final class Playback implements AutoCloseable {
 
   /** Gives the time since which none of them lacks anything. */
   public Instant completeFrom() {
-    return reels.stream().map(Reel::completeFrom).max(Comparator.naturalOrder()).orElseThrow();
+    return readers.stream()
+        .map(HistoryReader::completeFrom)
+        .max(Comparator.naturalOrder())
+        .orElseThrow();
   }
 
   /** Gives the next message, or null at the end. */
   public @Nullable Item next() {
-    Reel earliest = null;
-    for (Reel reel : reels) {
-      if (reel.peek() != null && (earliest == null || reel.time().isBefore(earliest.time()))) {
-        earliest = reel;
+    HistoryReader earliest = null;
+    for (HistoryReader reader : readers) {
+      if (reader.peek() != null && (earliest == null || reader.time().isBefore(earliest.time()))) {
+        earliest = reader;
       }
     }
     return earliest == null ? null : new Item(earliest.channel, earliest.take());
@@ -60,6 +63,6 @@ public final class Playback implements AutoCloseable {
 
   @Override
   public void close() {
-    reels.forEach(Reel::close);
+    readers.forEach(HistoryReader::close);
   }
 }

@@ -7,8 +7,8 @@ import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.ContractSchema;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.handler.Handler;
-import dev.tidings.internal.handler.Team;
-import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.handler.SubscriberDefinition;
+import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.handler.Upcasters;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
@@ -58,16 +58,16 @@ public final class Inventory {
       String service, Collection<Class<?>> classes, Contracts contracts) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
     Inventory inventory = new Inventory(service);
-    TeamReader reader = new TeamReader(Settings.defaults(), contracts, mistakes);
+    SubscriberReader reader = new SubscriberReader(Settings.defaults(), contracts, mistakes);
     for (Class<?> type : classes) {
       if (type.isAnnotationPresent(Publisher.class)) {
         PublishMethod.readAll(type, contracts, mistakes)
             .forEach(method -> inventory.add(method.payload(), method.topic()));
-      } else if (TeamReader.concerns(type)) {
+      } else if (SubscriberReader.concerns(type)) {
         reader.add(type, null);
       }
     }
-    reader.teams().forEach(inventory::add);
+    reader.definitions().forEach(inventory::add);
     mistakes.throwIfAny();
     return inventory.manifest();
   }
@@ -96,13 +96,13 @@ public final class Inventory {
     return new Manifest.Publication(topic.pattern(), name(payload), version(payload));
   }
 
-  /** Adds a team's handlers and upcasters. */
-  public synchronized void add(Team team) {
-    for (Handler handler : team.handlers()) {
+  /** Adds a subscriber's handlers and upcasters. */
+  public synchronized void add(SubscriberDefinition subscriber) {
+    for (Handler handler : subscriber.handlers()) {
       subscribes.add(new Manifest.Interest(
           handler.pattern().toString(),
-          team.broadcast() ? null : team.name(),
-          team.ordered(),
+          subscriber.broadcast() ? null : subscriber.name(),
+          subscriber.ordered(),
           name(handler.payload()),
           version(handler.payload()),
           handler.where().isEmpty() ? null : handler.where(),
@@ -112,7 +112,7 @@ public final class Inventory {
               .flatMap(schema -> schema.settings().versionField())
               .orElse(null)));
     }
-    for (Upcasters.Step step : team.upcasters().all()) {
+    for (Upcasters.Step step : subscriber.upcasters().all()) {
       upcasts.add(new Manifest.Upcasting(
           requireNonNull(name(step.from())),
           requireNonNull(version(step.from())),

@@ -1,7 +1,7 @@
 package dev.tidings.internal.inventory;
 
 import dev.tidings.contracts.ContractId;
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
@@ -74,10 +74,10 @@ public final class Presence implements Reporter.Service, AutoCloseable {
     }
   }
 
-  /** Notes teams that have started, or have been declared. */
-  public void add(List<Team> teams) {
+  /** Notes subscribers that have started, or have been declared. */
+  public void add(List<SubscriberDefinition> definitions) {
     if (reporter.isPresent()) {
-      teams.forEach(inventory::add);
+      definitions.forEach(inventory::add);
       changed();
     }
   }

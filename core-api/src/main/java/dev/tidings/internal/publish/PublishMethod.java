@@ -101,7 +101,7 @@ public record PublishMethod(
     String text =
         payload == null ? null : payload.topic(publish == null ? "" : publish.topic(), mistakes);
     TopicTemplate topic =
-        payload == null || text == null ? null : Route.template(text, payload, mistakes);
+        payload == null || text == null ? null : TopicPublisher.template(text, payload, mistakes);
     return payload == null || topic == null
         ? null
         : new PublishMethod(

@@ -38,7 +38,7 @@ public final class PublisherProxy {
       Class<T> type,
       Contracts contracts,
       Extensions extensions,
-      BiFunction<PublishMethod, Extension.@Nullable Outbox, Route> routes) {
+      BiFunction<PublishMethod, Extension.@Nullable Outbox, TopicPublisher> routes) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
     List<PublishMethod> plans = PublishMethod.readAll(type, contracts, mistakes);
     Extension.Outbox outbox = PublishMethod.usesOutbox(type)
@@ -75,7 +75,7 @@ public final class PublisherProxy {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The futures are returned, as Objects.
-  private static Action publishing(PublishMethod plan, Route route) {
+  private static Action publishing(PublishMethod plan, TopicPublisher route) {
     if (!plan.async()) {
       return (proxy, arguments) -> {
         Object receipts = plan.list()

@@ -1,6 +1,6 @@
 package dev.tidings.internal.receive;
 
-import dev.tidings.internal.history.Ledger;
+import dev.tidings.internal.history.HistoryLog;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.spi.Archive;
 import dev.tidings.spi.BrokerException;
@@ -69,9 +69,9 @@ final class CatchUp implements Receiver {
   private void take(Archive.Turn turn) throws BrokerException {
     try (turn) {
       LOG.info("Reading the history for {}", group);
-      Ledger ledger = Ledger.of(connection, group.channel());
-      if (ledger.exists()) {
-        deliver(ledger);
+      HistoryLog log = HistoryLog.of(connection, group.channel());
+      if (log.exists()) {
+        deliver(log);
       }
       while (!stopped && !await(LOOK_AGAIN, () -> unsettled == 0)) {
         // The handlers are still at it.
@@ -86,8 +86,8 @@ final class CatchUp implements Receiver {
     }
   }
 
-  private void deliver(Ledger ledger) throws BrokerException {
-    try (Cursor cursor = ledger.read(null)) {
+  private void deliver(HistoryLog log) throws BrokerException {
+    try (Cursor cursor = log.read(null)) {
       for (List<Received> page = cursor.next(500);
           !page.isEmpty() && !stopped;
           page = cursor.next(500)) {

@@ -1,13 +1,13 @@
 package dev.tidings.internal.receive;
 
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Threads;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Gives a team's jobs to its workers, whichever channel they came from. */
+/** Gives a subscriber's jobs to its workers, whichever channel they came from. */
 abstract class Dispatcher {
   private record Task(Job job, Runnable work) implements Runnable {
     @Override
@@ -18,20 +18,22 @@ abstract class Dispatcher {
 
   private final ThreadPoolExecutor workers;
 
-  Dispatcher(Team team) {
+  Dispatcher(SubscriberDefinition subscriber) {
     workers = new ThreadPoolExecutor(
-        team.concurrency(),
-        team.concurrency(),
+        subscriber.concurrency(),
+        subscriber.concurrency(),
         1,
         TimeUnit.MINUTES,
         new LinkedBlockingQueue<>(),
-        Threads.named("tidings-" + team.name()),
+        Threads.named("tidings-" + subscriber.name()),
         new ThreadPoolExecutor.DiscardPolicy());
     workers.allowCoreThreadTimeOut(true);
   }
 
-  static Dispatcher of(Team team) {
-    return team.ordered() ? new OrderedDispatcher(team) : new UnorderedDispatcher(team);
+  static Dispatcher of(SubscriberDefinition subscriber) {
+    return subscriber.ordered()
+        ? new OrderedDispatcher(subscriber)
+        : new UnorderedDispatcher(subscriber);
   }
 
   /** Has a job handled and settled. Called in order of arrival. */

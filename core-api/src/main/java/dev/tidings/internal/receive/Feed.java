@@ -17,9 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one team receiving from one channel on one broker, by opening a new {@link Tap} whenever
- * one is wanted and there is none: at the start, after a pause, after a loss, and when the window
- * should change.
+ * Keeps one subscriber receiving from one channel on one broker, by opening a new {@link Tap}
+ * whenever one is wanted and there is none: at the start, after a pause, after a loss, and when the
+ * window should change.
  *
  * <p>A new tap waits until the old ones have closed, which keeps messages in order. Only a
  * concurrent, unordered group overlaps them, so that one slow handler does not idle the rest.
@@ -57,7 +57,7 @@ final class Feed implements Tap.Owner {
     this.source = source;
     this.link = source.link;
     this.threads = threads;
-    this.window = Window.of(source.team, link.requeuesBehind());
+    this.window = Window.of(source.subscriber, link.requeuesBehind());
     this.pipeline = pipeline;
     this.dispatcher = dispatcher;
     this.onRelease = onRelease;
@@ -91,7 +91,7 @@ final class Feed implements Tap.Owner {
   synchronized void awaitListening(Deadline deadline) {
     deadline.await(
         this,
-        () -> !source.team.broadcast()
+        () -> !source.subscriber.broadcast()
             || !wanted
             || trouble != null
             || link.connection() == null
@@ -131,7 +131,7 @@ final class Feed implements Tap.Owner {
   }
 
   private boolean mayOverlap() {
-    return !source.team.ordered() && source.team.concurrency() > 1;
+    return !source.subscriber.ordered() && source.subscriber.concurrency() > 1;
   }
 
   boolean isIdleFor(Duration time) {
@@ -174,7 +174,7 @@ final class Feed implements Tap.Owner {
         && (overlap || taps.isEmpty())) {
       Tap tap = new Tap(this, connection, threads);
       boolean declare = trouble != null;
-      boolean gap = started && source.team.broadcast();
+      boolean gap = started && source.subscriber.broadcast();
       current = tap;
       taps.add(tap);
       opening = true;
@@ -192,7 +192,7 @@ final class Feed implements Tap.Owner {
         source.declare(tap.connection);
       }
       if (source.isBehind(tap.connection)) {
-        tap.useWindow(Window.forHistory(source.team));
+        tap.useWindow(Window.forHistory(source.subscriber));
         tap.attach(source.openHistory(tap, pipeline, threads, () -> {
           tap.retire(false);
           replace(tap, false);

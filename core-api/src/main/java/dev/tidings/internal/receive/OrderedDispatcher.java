@@ -2,7 +2,7 @@ package dev.tidings.internal.receive;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -30,8 +30,8 @@ final class OrderedDispatcher extends Dispatcher {
   /** While a job that must run alone is out, all that came after it. */
   private @Nullable Deque<Turn> behind;
 
-  OrderedDispatcher(Team team) {
-    super(team);
+  OrderedDispatcher(SubscriberDefinition subscriber) {
+    super(subscriber);
   }
 
   @Override

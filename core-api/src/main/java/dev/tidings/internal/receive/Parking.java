@@ -4,7 +4,7 @@ import dev.tidings.Metadata;
 import dev.tidings.Receipt;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Threads;
-import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.publish.Publishing;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Message;
 import dev.tidings.spi.Target;
@@ -22,13 +22,13 @@ final class Parking {
 
   private final Group group;
   private final Link link;
-  private final Outflow outflow;
+  private final Publishing publishing;
   private final Threads threads;
 
-  Parking(Group group, Link link, Outflow outflow, Threads threads) {
+  Parking(Group group, Link link, Publishing publishing, Threads threads) {
     this.group = group;
     this.link = link;
-    this.outflow = outflow;
+    this.publishing = publishing;
     this.threads = threads;
   }
 
@@ -49,7 +49,7 @@ final class Parking {
       return result;
     }
     // Sending again after a timeout would only repeat a copy that a blocked broker is yet to read.
-    var unused = outflow
+    var unused = publishing
         .lane(link, target)
         .sendCopy(copy, of, () -> !job.tap.isClosed())
         .whenComplete((receipt, error) -> {

@@ -3,18 +3,18 @@ package dev.tidings.internal.receive;
 import dev.tidings.Delivery;
 import dev.tidings.Extension;
 import dev.tidings.Metadata;
-import dev.tidings.internal.handler.Arrival;
 import dev.tidings.internal.handler.Failure;
 import dev.tidings.internal.handler.Handler;
+import dev.tidings.internal.handler.HandlerDelivery;
 import dev.tidings.internal.handler.Invoker;
 import dev.tidings.internal.handler.Plan;
 import dev.tidings.internal.handler.Router;
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import dev.tidings.internal.publish.PublishScope;
 import dev.tidings.internal.settings.Durations;
 import dev.tidings.internal.wire.Envelope;
 import dev.tidings.internal.wire.EnvelopeReader;
-import dev.tidings.internal.wire.Trail;
+import dev.tidings.internal.wire.RetryHeaders;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Message;
 import dev.tidings.spi.Received;
@@ -42,7 +42,7 @@ final class Pipeline {
 
   record Retry(Metadata of, Message copy, Duration delay) {}
 
-  private final Team team;
+  private final SubscriberDefinition subscriber;
   private final EnvelopeReader reader;
   private final Router router;
   private final Invoker invoker;
@@ -55,14 +55,14 @@ final class Pipeline {
   private final Set<String> untold = ConcurrentHashMap.newKeySet();
 
   Pipeline(
-      Team team,
+      SubscriberDefinition subscriber,
       EnvelopeReader reader,
       Router router,
       Invoker invoker,
       Owed owed,
       Parking parking,
       Counters counters) {
-    this.team = team;
+    this.subscriber = subscriber;
     this.reader = reader;
     this.router = router;
     this.invoker = invoker;
@@ -72,7 +72,7 @@ final class Pipeline {
   }
 
   void noteGap() {
-    team.handlers().forEach(handler -> untold.add(handler.token()));
+    subscriber.handlers().forEach(handler -> untold.add(handler.token()));
   }
 
   /** Reads a job's message, or a copy of it that is retried in place. */
@@ -80,11 +80,12 @@ final class Pipeline {
     String brokerId = job.received.brokerId();
     try {
       Envelope envelope = reader.read(message, brokerId);
-      if (!envelope.trail().isCopy() && seam.wasInHistory(envelope)) {
+      if (!envelope.retryHeaders().isCopy() && seam.wasInHistory(envelope)) {
         return new Prepared(envelope, Plan.NOT_OURS);
       }
       return new Prepared(
-          envelope, router.route(envelope, topic -> !team.broadcast() && owed.test(topic, job)));
+          envelope,
+          router.route(envelope, topic -> !subscriber.broadcast() && owed.test(topic, job)));
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       return new Prepared(
           reader.readHeaders(message, brokerId), Plan.failed(Failure.unreadable(e)));
@@ -95,7 +96,7 @@ final class Pipeline {
   Message fromHistory(Received stored) {
     Envelope envelope = reader.read(stored.message(), stored.brokerId());
     seam.readFromHistory(envelope);
-    return Trail.replayed(envelope, false);
+    return RetryHeaders.replayed(envelope, false);
   }
 
   /** Parks a message that the broker has handed out too often. */
@@ -119,7 +120,7 @@ final class Pipeline {
    */
   CompletableFuture<List<Retry>> run(Job job, Prepared prepared) {
     Plan plan = prepared.plan();
-    Trail trail = prepared.envelope().trail();
+    RetryHeaders retryHeaders = prepared.envelope().retryHeaders();
     if (plan.skipped()) {
       counters.skipped.increment();
       invoker.note(Extension.Fate.SKIPPED, prepared.envelope());
@@ -130,9 +131,13 @@ final class Pipeline {
       boolean afterGap = !untold.isEmpty() && untold.remove(handler.token());
       CompletableFuture<?> outcome = call(
           call,
-          new Arrival(
-              prepared.envelope(), call, job.received.deliveries() > 1, afterGap, trail.isReplay()),
-          trail.isReplayedAgain());
+          new HandlerDelivery(
+              prepared.envelope(),
+              call,
+              job.received.deliveries() > 1,
+              afterGap,
+              retryHeaders.isReplay()),
+          retryHeaders.isReplayedAgain());
       if (outcome == null) {
         counters.handled.increment();
       } else {
@@ -180,26 +185,26 @@ final class Pipeline {
   private CompletableFuture<List<Retry>> dispose(
       Job job, Prepared prepared, List<Failure> failures) {
     Envelope envelope = prepared.envelope();
-    int attempts = envelope.trail().attempts();
+    int attempts = envelope.retryHeaders().attempts();
     List<Retry> retries = new ArrayList<>();
     List<CompletableFuture<?>> parked = new ArrayList<>();
     for (Failure failure : failures) {
       counters.failed.increment();
       List<String> others = prepared.plan().othersThan(failure);
-      if (team.broadcast()) {
+      if (subscriber.broadcast()) {
         log(Level.ERROR, envelope, failure, "a broadcast does not retry");
       } else if (job.tap.isClosed()) {
         return CompletableFuture.failedFuture(
             new IllegalStateException("the original has gone back to the broker"));
       } else if (attempts < failure.delays().size()) {
         Duration delay = invoker.retryDelay(failure.delays().get(attempts));
-        retries.add(
-            new Retry(envelope, Trail.retry(envelope, failure.handlerName(), others), delay));
+        retries.add(new Retry(
+            envelope, RetryHeaders.retry(envelope, failure.handlerName(), others), delay));
         counters.retried.increment();
         invoker.note(Extension.Fate.RETRIED, envelope);
         log(Level.WARN, envelope, failure, "it is retried in " + Durations.format(delay));
       } else {
-        Message copy = Trail.deadLetter(
+        Message copy = RetryHeaders.deadLetter(
             envelope,
             failure.handlerName(),
             others,
@@ -218,17 +223,17 @@ final class Pipeline {
 
   private void log(Level level, Envelope envelope, Failure failure, String fate) {
     // The stack is shown on the first and the last attempt, which is enough to find the fault.
-    boolean showStack = level == Level.ERROR || envelope.trail().attempts() == 0;
+    boolean showStack = level == Level.ERROR || envelope.retryHeaders().attempts() == 0;
     try {
       LOG.atLevel(level)
           .setCause(showStack ? failure.error() : null)
           .log(
               "{} failed on message {} (attempt {}), and {}: {}",
               failure.handlerName() != null
-                  ? team.name() + "/" + failure.handlerName()
-                  : team.name(),
+                  ? subscriber.name() + "/" + failure.handlerName()
+                  : subscriber.name(),
               envelope.id(),
-              envelope.trail().attempts() + 1,
+              envelope.retryHeaders().attempts() + 1,
               fate,
               failure.reason());
     } catch (Throwable e) {

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The teams that one call started. */
+/** The subscribers that one call started. */
 final class Running implements Subscription {
   private static final Logger LOG = LoggerFactory.getLogger(Running.class);
 

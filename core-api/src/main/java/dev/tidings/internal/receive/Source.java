@@ -1,8 +1,8 @@
 package dev.tidings.internal.receive;
 
-import dev.tidings.internal.handler.Team;
-import dev.tidings.internal.history.Keeper;
-import dev.tidings.internal.history.Ledger;
+import dev.tidings.internal.handler.SubscriberDefinition;
+import dev.tidings.internal.history.HistoryLog;
+import dev.tidings.internal.history.RetentionManager;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Threads;
@@ -16,37 +16,44 @@ import dev.tidings.spi.Receiver;
  * group's history.
  */
 final class Source implements Link.Declaration {
-  final Team team;
+  final SubscriberDefinition subscriber;
   final Group group;
   final Link link;
 
-  private final Keeper keeper;
+  private final RetentionManager retention;
 
   /** Whether the channel is published to this broker, rather than moving to or from it. */
   private final boolean published;
 
-  Source(Team team, Group group, Link link, Keeper keeper, boolean published) {
-    this.team = team;
+  Source(
+      SubscriberDefinition subscriber,
+      Group group,
+      Link link,
+      RetentionManager retention,
+      boolean published) {
+    this.subscriber = subscriber;
     this.group = group;
     this.link = link;
-    this.keeper = keeper;
+    this.retention = retention;
     this.published = published;
   }
 
   @Override
   public void declare(Connection connection) throws BrokerException {
-    keeper.declare(link, connection, group.channel());
-    if (team.fromHistory() && connection.depth(group).isEmpty()) {
-      Ledger ledger = Ledger.of(connection, group.channel());
-      if (ledger.exists()) {
+    retention.declare(link, connection, group.channel());
+    if (subscriber.fromHistory() && connection.depth(group).isEmpty()) {
+      HistoryLog log = HistoryLog.of(connection, group.channel());
+      if (log.exists()) {
         // Before the queue, so that a crash in between cannot leave a group that looks caught up.
-        ledger.archive().beginCatchUp(group);
+        log.archive().beginCatchUp(group);
       } else if (published) {
         throw BrokerException.refused(
-            "it is to start from history, but " + Ledger.none(group.channel().name()), null);
+            "it is to start from history, but "
+                + HistoryLog.none(group.channel().name()),
+            null);
       }
     }
-    if (!team.broadcast()) {
+    if (!subscriber.broadcast()) {
       connection.declare(group);
     }
   }
@@ -62,7 +69,7 @@ final class Source implements Link.Declaration {
 
   /** Whether the next tap is for the history. */
   boolean isBehind(Connection connection) throws BrokerException {
-    return team.fromHistory() && connection.archive(group.channel()).isCatchingUp(group);
+    return subscriber.fromHistory() && connection.archive(group.channel()).isCatchingUp(group);
   }
 
   Receiver openHistory(Tap tap, Pipeline pipeline, Threads threads, Runnable caughtUp) {
@@ -72,14 +79,14 @@ final class Source implements Link.Declaration {
   }
 
   Receiver open(Tap tap) throws BrokerException {
-    return team.broadcast()
+    return subscriber.broadcast()
         ? tap.connection.listen(group.channel(), group.patterns(), tap.prefetch(), tap)
         : tap.connection.receive(group, tap.prefetch(), tap);
   }
 
   @Override
   public String toString() {
-    return (team.broadcast() ? "broadcast " : "group ") + team.name() + " on "
+    return (subscriber.broadcast() ? "broadcast " : "group ") + subscriber.name() + " on "
         + group.channel().name();
   }
 }

@@ -1,13 +1,13 @@
 package dev.tidings.internal.receive;
 
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Runs jobs as workers come free, and leaves retries to the broker. */
 final class UnorderedDispatcher extends Dispatcher {
-  UnorderedDispatcher(Team team) {
-    super(team);
+  UnorderedDispatcher(SubscriberDefinition subscriber) {
+    super(subscriber);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.tidings.internal.receive;
 
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.spi.Prefetch;
 import dev.tidings.spi.Received;
@@ -30,7 +30,7 @@ final class Window {
   /** Long enough for suspects that other instances give back not to meet a wide window here. */
   private static final Duration CAUTION = Duration.ofSeconds(3);
 
-  private final Team team;
+  private final SubscriberDefinition subscriber;
   private final boolean adapts;
   private final boolean returnsCount;
   private final boolean fixed;
@@ -40,13 +40,15 @@ final class Window {
   private boolean isolating;
   private volatile int pauses;
 
-  private Window(Team team, boolean adapts, boolean returnsCount) {
-    this.team = team;
+  private Window(SubscriberDefinition subscriber, boolean adapts, boolean returnsCount) {
+    this.subscriber = subscriber;
     this.adapts = adapts;
     this.returnsCount = returnsCount;
-    this.fixed = returnsCount && team.ordered();
+    this.fixed = returnsCount && subscriber.ordered();
     this.sizing = new Sizing(
-        adapts ? team.concurrency() : Math.max(team.concurrency(), team.broadcast() ? 1024 : 512));
+        adapts
+            ? subscriber.concurrency()
+            : Math.max(subscriber.concurrency(), subscriber.broadcast() ? 1024 : 512));
     this.prefetch = adapts ? Sizing.ONE : sizing.base;
   }
 
@@ -54,13 +56,13 @@ final class Window {
    * Changing the window takes a new consumer, which would cost a broadcast its queue and an ordered
    * group its turn.
    */
-  static Window of(Team team, boolean requeuesBehind) {
-    return new Window(team, !team.broadcast() && !team.ordered(), requeuesBehind);
+  static Window of(SubscriberDefinition subscriber, boolean requeuesBehind) {
+    return new Window(subscriber, !subscriber.broadcast() && !subscriber.ordered(), requeuesBehind);
   }
 
   /** Gives one that never changes, since a new tap would read the history from its start. */
-  static Window forHistory(Team team) {
-    return new Window(team, false, false);
+  static Window forHistory(SubscriberDefinition subscriber) {
+    return new Window(subscriber, false, false);
   }
 
   /**
@@ -72,7 +74,7 @@ final class Window {
     // A window that keeps suspects holds healthy ones too, which deserve their try.
     boolean singledOut = !returnsCount || job.tap.size() == 1;
     return singledOut
-        ? deliveries >= (team.ordered() ? 8 : 7)
+        ? deliveries >= (subscriber.ordered() ? 8 : 7)
         : deliveries >= 16 && (job.first || !fixed);
   }
 
@@ -107,7 +109,7 @@ final class Window {
    * long for a retry, so it gets more room.
    */
   long bytes() {
-    return team.ordered()
+    return subscriber.ordered()
         ? Math.max(Sizing.BYTES, Runtime.getRuntime().maxMemory() / 16)
         : Sizing.BYTES;
   }

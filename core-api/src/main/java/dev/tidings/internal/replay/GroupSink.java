@@ -7,7 +7,7 @@ import dev.tidings.internal.link.Link;
 import dev.tidings.internal.publish.Lane;
 import dev.tidings.internal.wire.Envelope;
 import dev.tidings.internal.wire.Limits;
-import dev.tidings.internal.wire.Trail;
+import dev.tidings.internal.wire.RetryHeaders;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Message;
@@ -48,13 +48,13 @@ final class GroupSink implements Sink {
         }
         return group;
       });
-      lanes.put(channel, bus.outflow().lane(link, new Target.Backlog(group, Duration.ZERO)));
+      lanes.put(channel, bus.publishing().lane(link, new Target.Backlog(group, Duration.ZERO)));
     }
   }
 
   @Override
   public Result accept(String channel, Envelope message) {
-    Message copy = Trail.replayed(message, again);
+    Message copy = RetryHeaders.replayed(message, again);
     unconfirmed.add(requireNonNull(lanes.get(channel)).sendCopy(copy, message));
     bytes += Limits.weight(copy);
     if (bytes > MOST_BYTES) {

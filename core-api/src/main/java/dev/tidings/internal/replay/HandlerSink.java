@@ -1,12 +1,12 @@
 package dev.tidings.internal.replay;
 
 import dev.tidings.TidingsException;
-import dev.tidings.internal.handler.Arrival;
 import dev.tidings.internal.handler.Failure;
+import dev.tidings.internal.handler.HandlerDelivery;
 import dev.tidings.internal.handler.Invoker;
 import dev.tidings.internal.handler.Plan;
 import dev.tidings.internal.handler.Router;
-import dev.tidings.internal.handler.Team;
+import dev.tidings.internal.handler.SubscriberDefinition;
 import dev.tidings.internal.publish.PublishScope;
 import dev.tidings.internal.wire.Envelope;
 import java.util.ArrayList;
@@ -25,15 +25,15 @@ final class HandlerSink implements Sink {
   private final Map<String, List<Target>> targets = new HashMap<>();
   private final boolean again;
 
-  HandlerSink(List<Team> teams, Replayer bus, boolean again) {
+  HandlerSink(List<SubscriberDefinition> definitions, Replayer bus, boolean again) {
     this.again = again;
-    for (Team team : teams) {
-      for (String channel : team.byChannel().keySet()) {
+    for (SubscriberDefinition subscriber : definitions) {
+      for (String channel : subscriber.byChannel().keySet()) {
         targets
             .computeIfAbsent(channel, name -> new ArrayList<>())
             .add(new Target(
-                new Router(team, channel, bus.contracts()),
-                new Invoker(team, channel, bus.extensions())));
+                new Router(subscriber, channel, bus.contracts()),
+                new Invoker(subscriber, channel, bus.extensions())));
       }
     }
   }
@@ -48,7 +48,11 @@ final class HandlerSink implements Sink {
         try {
           target
               .invoker()
-              .run(call, new Arrival(message, call, false, false, true), again, scope::await);
+              .run(
+                  call,
+                  new HandlerDelivery(message, call, false, false, true),
+                  again,
+                  scope::await);
           scope.await();
           result = result == Result.UNREADABLE ? result : Result.REPLAYED;
         } catch (Throwable thrown) {

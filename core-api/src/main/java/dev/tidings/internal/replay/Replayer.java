@@ -6,7 +6,7 @@ import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.handler.Upcasters;
 import dev.tidings.internal.history.Playback;
 import dev.tidings.internal.link.Links;
-import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.publish.Publishing;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.wire.Envelope;
 import java.time.Instant;
@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * @param links its brokers
  * @param extensions its extensions
  * @param upcasters its upcasters
- * @param outflow what it sends by
+ * @param publishing what it sends by
  */
 public record Replayer(
     Settings settings,
@@ -33,7 +33,7 @@ public record Replayer(
     Links links,
     Extensions extensions,
     Upcasters upcasters,
-    Outflow outflow) {
+    Publishing publishing) {
   private static final Logger LOG = LoggerFactory.getLogger(Replayer.class);
   private static final int REPORT_EVERY = 1000;
 

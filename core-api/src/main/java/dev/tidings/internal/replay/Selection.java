@@ -8,8 +8,8 @@ import dev.tidings.contracts.Json;
 import dev.tidings.contracts.Shape;
 import dev.tidings.internal.handler.Handler;
 import dev.tidings.internal.handler.RetryPolicy;
-import dev.tidings.internal.handler.Team;
-import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.handler.SubscriberDefinition;
+import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.topic.TopicPattern;
@@ -79,7 +79,7 @@ record Selection(
     PayloadType payload =
         PayloadType.read(Json.mapper().constructType(type), bus.contracts(), mistakes);
     return play(payload == null ? Shape.any() : payload.shape(), mistakes, channels -> {
-      List<Team> teams = new ArrayList<>();
+      List<SubscriberDefinition> definitions = new ArrayList<>();
       for (String channel : channels) {
         Handler handler = Handler.plan(
             "replay",
@@ -90,22 +90,23 @@ record Selection(
             new RetryPolicy(List.of(), List.of()),
             Handler.Body.of(type, code),
             mistakes);
-        teams.add(Team.of(null, requireNonNull(handler), bus.settings(), bus.upcasters()));
+        definitions.add(SubscriberDefinition.of(
+            null, requireNonNull(handler), bus.settings(), bus.upcasters()));
       }
-      return new HandlerSink(teams, bus, repeat);
+      return new HandlerSink(definitions, bus, repeat);
     });
   }
 
   @Override
   public Progress run(Object... subscribers) {
     Mistakes mistakes = mistakes();
-    List<Team> teams = TeamReader.read(
+    List<SubscriberDefinition> definitions = SubscriberReader.read(
         List.of(subscribers), bus.settings(), bus.contracts(), bus.upcasters(), mistakes);
-    teams.forEach(team -> team.checkInbox(bus.extensions(), mistakes));
-    if (teams.isEmpty()) {
+    definitions.forEach(subscriber -> subscriber.checkInbox(bus.extensions(), mistakes));
+    if (definitions.isEmpty()) {
       mistakes.add("run needs at least one @Subscriber object");
     }
-    return play(Shape.any(), mistakes, channels -> new HandlerSink(teams, bus, repeat));
+    return play(Shape.any(), mistakes, channels -> new HandlerSink(definitions, bus, repeat));
   }
 
   @Override

@@ -27,7 +27,7 @@ public final class Envelope implements Metadata, Filter.Metadata {
       Pattern.compile("[vV]?(\\d{1,9})(?:\\.(\\d{1,9}))?(?:\\.(\\d{1,9}))?");
 
   private final Message message;
-  private final Trail trail;
+  private final RetryHeaders retryHeaders;
   private final Event event;
   private final String id;
   private final @Nullable String type;
@@ -37,14 +37,14 @@ public final class Envelope implements Metadata, Filter.Metadata {
 
   Envelope(
       Message message,
-      Trail trail,
+      RetryHeaders retryHeaders,
       Event event,
       String id,
       @Nullable String type,
       @Nullable String topic,
       @Nullable String breach) {
     this.message = message;
-    this.trail = trail;
+    this.retryHeaders = retryHeaders;
     this.event = event;
     this.id = id;
     this.type = type;
@@ -58,8 +58,8 @@ public final class Envelope implements Metadata, Filter.Metadata {
   }
 
   /** Gives what earlier attempts have marked on it. */
-  public Trail trail() {
-    return trail;
+  public RetryHeaders retryHeaders() {
+    return retryHeaders;
   }
 
   /** Says which size limit it breaks, or null if none. */

@@ -41,15 +41,16 @@ public final class EnvelopeReader {
   }
 
   private Envelope read(Message stored, @Nullable String brokerId, boolean lookInside) {
-    Trail trail = Trail.of(stored);
-    Message message = trail.original(stored);
+    RetryHeaders retryHeaders = RetryHeaders.of(stored);
+    Message message = retryHeaders.original(stored);
     String breach = Limits.breach(message);
     Event event = Event.binary(message);
     if (event.type() == null && lookInside && breach == null) {
       event = unwrap(event);
     }
     String type = event.type() == null ? null : nameOf(event.type());
-    String id = event.id() != null ? event.id() : trail.id() != null ? trail.id() : brokerId;
+    String id =
+        event.id() != null ? event.id() : retryHeaders.id() != null ? retryHeaders.id() : brokerId;
     String topic = event.topic() != null ? event.topic() : message.routingKey();
     // The routing keys of a foreign exchange need not be topics of the channel that it is mapped
     // to.
@@ -57,7 +58,7 @@ public final class EnvelopeReader {
         && (topic.length() == channel.length() || topic.charAt(channel.length()) == '.');
     return new Envelope(
         message,
-        trail,
+        retryHeaders,
         event,
         id != null ? id : UUID.randomUUID().toString(),
         type,

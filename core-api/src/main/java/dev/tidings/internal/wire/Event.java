@@ -41,7 +41,7 @@ record Event(
             ? instant(date)
             : text(headers.get(names.time())),
         text(headers.get(names.topic())),
-        type != null && (type.equals(Stamp.TEXT) || isText(message.contentType())),
+        type != null && (type.equals(HeaderWriter.TEXT) || isText(message.contentType())),
         new Body(message.body()));
   }
 
@@ -57,7 +57,7 @@ record Event(
     }
     JsonNode data = document.path("data");
     String type = field(document, "type");
-    boolean text = Stamp.TEXT.equals(type) || isText(field(document, "datacontenttype"));
+    boolean text = HeaderWriter.TEXT.equals(type) || isText(field(document, "datacontenttype"));
     return new Event(
         field(document, "id"),
         field(document, "source"),

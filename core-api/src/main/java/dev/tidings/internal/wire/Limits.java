@@ -44,7 +44,7 @@ public final class Limits {
   private static long headerBytes(Message message, boolean exact) {
     long bytes = size(message.contentType(), exact);
     for (var header : message.headers().entrySet()) {
-      if (!exact || !Trail.isMark(header.getKey())) {
+      if (!exact || !RetryHeaders.isMark(header.getKey())) {
         bytes += BYTES_PER_HEADER + size(header.getKey(), exact) + size(header.getValue(), exact);
       }
     }

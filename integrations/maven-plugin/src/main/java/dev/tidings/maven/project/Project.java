@@ -7,7 +7,7 @@ import dev.tidings.SetupException;
 import dev.tidings.contracts.ContractException;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
-import dev.tidings.internal.handler.TeamReader;
+import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.inventory.Inventory;
 import dev.tidings.manifest.Manifest;
 import java.io.File;
@@ -112,7 +112,7 @@ public final class Project implements AutoCloseable {
         Class<?> type = Class.forName(name, false, loader);
         // Resolves the types in its methods now, while a missing one can still be put down to this
         // class.
-        TeamReader.concerns(type);
+        SubscriberReader.concerns(type);
         classes.add(type);
       } catch (ClassNotFoundException | LinkageError e) {
         if (Files.readString(file, ISO_8859_1).contains("Ldev/tidings/")) {

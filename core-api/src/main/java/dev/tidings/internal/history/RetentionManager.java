@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
  * Declares the histories that a bus's settings ask for, before it uses their channels, and trims
  * them as it runs.
  */
-public final class Keeper {
-  private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+public final class RetentionManager {
+  private static final Logger LOG = LoggerFactory.getLogger(RetentionManager.class);
   private static final Duration SHORTEST_ROUND = Duration.ofSeconds(1);
   private static final Duration LONGEST_ROUND = Duration.ofMinutes(5);
 
@@ -34,7 +34,7 @@ public final class Keeper {
   private final Map<String, Kept> kept = new ConcurrentHashMap<>();
 
   /** Makes one. */
-  public Keeper(Settings settings, Links links, Threads threads) {
+  public RetentionManager(Settings settings, Links links, Threads threads) {
     this.settings = settings;
     this.links = links;
     this.threads = threads;
@@ -70,25 +70,24 @@ public final class Keeper {
       if (connection.equals(declaredOn)) {
         return;
       }
-      Ledger ledger = Ledger.of(connection, channel);
-      if (!ledger.exists() && !channel.declare()) {
+      HistoryLog log = HistoryLog.of(connection, channel);
+      if (!log.exists() && !channel.declare()) {
         throw BrokerException.refused(
             "channel " + channel.name()
                 + " keeps no history yet, and declaring is switched off. An operator starts it with: tidings channels "
                 + channel.name() + " --history " + Durations.format(wanted),
             null);
       }
-      learn(
-          channel.declare() ? (ledger.exists() ? ledger : ledger.append(wanted)).apply() : ledger);
+      learn(channel.declare() ? (log.exists() ? log : log.append(wanted)).apply() : log);
       if (declaredOn == null) {
         threads.after(SHORTEST_ROUND, this::trim);
       }
       declaredOn = connection;
     }
 
-    private void learn(Ledger ledger) {
-      if (ledger.exists() && !ledger.retention().equals(retention)) {
-        retention = ledger.retention();
+    private void learn(HistoryLog log) {
+      if (log.exists() && !log.retention().equals(retention)) {
+        retention = log.retention();
         if (!retention.equals(wanted)) {
           LOG.warn(
               "Channel {} keeps its history for {}, not for the {} in this service's settings. To change it, run: tidings channels {} --history {}",
@@ -107,10 +106,10 @@ public final class Keeper {
       try {
         if (connection != null) {
           // Applied first, in case whoever changed the record did not get that far.
-          Ledger read = Ledger.of(connection, channel);
-          Ledger ledger = channel.declare() ? read.apply() : read;
-          learn(ledger);
-          ledger.trim();
+          HistoryLog read = HistoryLog.of(connection, channel);
+          HistoryLog log = channel.declare() ? read.apply() : read;
+          learn(log);
+          log.trim();
         }
       } catch (BrokerException e) {
         if (e.isRefusal()) {

@@ -6,8 +6,8 @@ import dev.tidings.PublishException;
 import dev.tidings.Receipt;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.link.Deadline;
+import dev.tidings.internal.wire.HeaderWriter;
 import dev.tidings.internal.wire.Limits;
-import dev.tidings.internal.wire.Stamp;
 import dev.tidings.spi.Message;
 import java.util.concurrent.CompletableFuture;
 
@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
  * Where one kind of message leaves the bus: its headers are written here, and it joins its
  * channel's lane.
  */
-final class Exit {
+final class ChannelPublisher {
   /** A message with its form on the wire. */
   record Ready(Extension.Outbound outbound, Message message) {
     Receipt receipt() {
@@ -35,10 +35,10 @@ final class Exit {
   final Lane lane;
   final Callbacks callbacks;
 
-  private final Stamp stamp;
+  private final HeaderWriter stamp;
   private final Extensions extensions;
 
-  Exit(Stamp stamp, Lane lane, Callbacks callbacks, Extensions extensions) {
+  ChannelPublisher(HeaderWriter stamp, Lane lane, Callbacks callbacks, Extensions extensions) {
     this.stamp = stamp;
     this.lane = lane;
     this.callbacks = callbacks;

@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads one channel's history, from each of its brokers in turn. */
-final class Reel implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Reel.class);
+final class HistoryReader implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(HistoryReader.class);
   private static final int PAGE = 1000;
 
   private record Part(Link link, Cursor cursor) {}
@@ -40,7 +40,7 @@ final class Reel implements AutoCloseable {
   private @Nullable Envelope head;
   private Instant headTime = Instant.MIN;
 
-  Reel(String channel, Settings settings, Contracts contracts) {
+  HistoryReader(String channel, Settings settings, Contracts contracts) {
     this.channel = channel;
     this.reader = new EnvelopeReader(channel, contracts, settings);
   }
@@ -54,21 +54,21 @@ final class Reel implements AutoCloseable {
         .toList();
     for (Link link : brokers) {
       link.ask(this, connection -> {
-        Ledger ledger = Ledger.of(connection, place);
-        if (ledger.exists()) {
-          parts.add(new Part(link, ledger.read(from)));
-          completeFrom = Collections.min(List.of(completeFrom, ledger.completeFrom()));
+        HistoryLog log = HistoryLog.of(connection, place);
+        if (log.exists()) {
+          parts.add(new Part(link, log.read(from)));
+          completeFrom = Collections.min(List.of(completeFrom, log.completeFrom()));
         } else if (brokers.size() > 1) {
           LOG.warn(
               "Broker {} keeps no history of channel {}, so the replay lacks what was published there",
               link,
               channel);
         }
-        return ledger;
+        return log;
       });
     }
     if (parts.isEmpty()) {
-      throw new TidingsException("Cannot replay: " + Ledger.none(channel));
+      throw new TidingsException("Cannot replay: " + HistoryLog.none(channel));
     }
   }
 

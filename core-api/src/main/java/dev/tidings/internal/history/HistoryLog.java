@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param archive where the history is
  * @param revisions the record; empty if there is no history
  */
-public record Ledger(Archive archive, List<Archive.Revision> revisions) {
+public record HistoryLog(Archive archive, List<Archive.Revision> revisions) {
   /**
    * A message is stored after its own time, unless its publisher's clock is ahead. This is how far
    * ahead it may be.
@@ -26,12 +26,12 @@ public record Ledger(Archive archive, List<Archive.Revision> revisions) {
   private static final Duration CLOCK_SLACK = Duration.ofHours(1);
 
   /** Reads a channel's record. */
-  public static Ledger of(Connection connection, Channel channel) throws BrokerException {
+  public static HistoryLog of(Connection connection, Channel channel) throws BrokerException {
     return of(connection.archive(channel));
   }
 
-  private static Ledger of(Archive archive) throws BrokerException {
-    return new Ledger(archive, archive.revisions());
+  private static HistoryLog of(Archive archive) throws BrokerException {
+    return new HistoryLog(archive, archive.revisions());
   }
 
   /** Whether the channel keeps a history. */
@@ -66,19 +66,19 @@ public record Ledger(Archive archive, List<Archive.Revision> revisions) {
   }
 
   /** Tries to add a revision, and gives the record as it then is. */
-  Ledger append(Duration retention) throws BrokerException {
+  HistoryLog append(Duration retention) throws BrokerException {
     archive.append(new Archive.Revision(
         revisions.size() + 1, retention, Instant.now().truncatedTo(ChronoUnit.MILLIS)));
     return of(archive);
   }
 
   /** Brings the broker in line with the record, and again if the record changed meanwhile. */
-  Ledger apply() throws BrokerException {
+  HistoryLog apply() throws BrokerException {
     if (!exists()) {
       return this;
     }
     archive.apply(revisions);
-    Ledger now = of(archive);
+    HistoryLog now = of(archive);
     return now.revisions.equals(revisions) ? this : now.apply();
   }
 

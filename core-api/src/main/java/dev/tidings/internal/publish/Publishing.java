@@ -4,7 +4,7 @@ import dev.tidings.Extension;
 import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.internal.extension.Extensions;
-import dev.tidings.internal.history.Keeper;
+import dev.tidings.internal.history.RetentionManager;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
@@ -13,7 +13,7 @@ import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.TopicTemplate;
-import dev.tidings.internal.wire.Stamp;
+import dev.tidings.internal.wire.HeaderWriter;
 import dev.tidings.spi.Target;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one bus is sending. */
-public final class Outflow {
+public final class Publishing {
   private static final Duration TICK = Duration.ofMillis(100);
 
   private record Destination(Link link, Target target) {}
@@ -39,18 +39,22 @@ public final class Outflow {
   private final Settings settings;
   private final Extensions extensions;
   private final Links links;
-  private final Keeper keeper;
+  private final RetentionManager retention;
   private final Threads threads;
   private final Callbacks callbacks;
   private final Map<Destination, Lane> lanes = new ConcurrentHashMap<>();
-  private final Map<Kind, Exit> exits = new ConcurrentHashMap<>();
+  private final Map<Kind, ChannelPublisher> channelPublishers = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
   /** Makes one, and starts its clock. */
-  public Outflow(
-      Settings settings, Links links, Keeper keeper, Extensions extensions, Threads threads) {
+  public Publishing(
+      Settings settings,
+      Links links,
+      RetentionManager retention,
+      Extensions extensions,
+      Threads threads) {
     this.extensions = extensions;
-    this.keeper = keeper;
+    this.retention = retention;
     this.settings = settings;
     this.links = links;
     this.threads = threads;
@@ -62,18 +66,21 @@ public final class Outflow {
   }
 
   /** Gives the way to publish one kind of payload to a topic, through an outbox if one is given. */
-  public Route route(PayloadType type, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
+  public TopicPublisher route(
+      PayloadType type, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
     String source = settings.get(Setting.SERVICE);
     Encoder encoder = new Encoder(type, topic, source, extensions, outbox != null);
-    return new Route(
-        encoder, exit(new Kind(topic.channel(), source, type.contract(), type.text())), outbox);
+    return new TopicPublisher(
+        encoder,
+        channelPublisher(new Kind(topic.channel(), source, type.contract(), type.text())),
+        outbox);
   }
 
   /** Publishes a message that was validated earlier. */
   public CompletableFuture<Receipt> send(Extension.Outbound message) {
-    Exit exit =
-        exit(new Kind(message.channel(), message.source(), message.contract(), message.text()));
-    return exit.submitWithoutWaiting(exit.stamp(message));
+    ChannelPublisher channelPublisher = channelPublisher(
+        new Kind(message.channel(), message.source(), message.contract(), message.text()));
+    return channelPublisher.submitWithoutWaiting(channelPublisher.stamp(message));
   }
 
   /** Whether every publish has its outcome, and every callback has returned. */
@@ -81,11 +88,12 @@ public final class Outflow {
     return callbacks.isIdle() && unanswered().isEmpty();
   }
 
-  private Exit exit(Kind kind) {
-    return exits.computeIfAbsent(kind, unused -> {
+  private ChannelPublisher channelPublisher(Kind kind) {
+    return channelPublishers.computeIfAbsent(kind, unused -> {
       Link link = links.publishing(kind.channel());
-      Stamp stamp = new Stamp(link.attributePrefix(), kind.source(), kind.contract(), kind.text());
-      return new Exit(
+      HeaderWriter stamp =
+          new HeaderWriter(link.attributePrefix(), kind.source(), kind.contract(), kind.text());
+      return new ChannelPublisher(
           stamp,
           lane(link, new Target.Everyone(settings.channel(kind.channel()))),
           callbacks,
@@ -98,7 +106,7 @@ public final class Outflow {
     Lane lane = lanes.computeIfAbsent(new Destination(link, target), destination -> {
       Link.Declaration history = connection -> {
         if (target instanceof Target.Everyone everyone) {
-          keeper.declare(link, connection, everyone.channel());
+          retention.declare(link, connection, everyone.channel());
         }
       };
       Lane made = new Lane(link, target, history, threads, settings.get(Setting.PUBLISH_TIMEOUT));

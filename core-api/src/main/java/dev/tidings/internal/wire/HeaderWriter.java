@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the headers of one kind of message, for one broker. */
-public final class Stamp {
+public final class HeaderWriter {
   /** The type of a {@code String} payload. */
   public static final String TEXT = "tidings.text";
 
@@ -22,7 +22,7 @@ public final class Stamp {
   private final String contentType;
 
   /** Makes one for a contract, or without one for text or JSON. */
-  public Stamp(String prefix, String source, @Nullable ContractId contract, boolean text) {
+  public HeaderWriter(String prefix, String source, @Nullable ContractId contract, boolean text) {
     this.names = Attributes.under(prefix);
     this.source = source;
     this.type = contract != null ? contract.name() : text ? TEXT : JSON;

@@ -14,18 +14,20 @@ import java.util.stream.Stream;
  * @param label what the queue's name ends in
  * @param longest the longest delay that it takes
  */
-record Rung(String label, Duration longest) {
-  static final List<Rung> LADDER = Stream.of(
-          IntStream.of(100, 250, 500).mapToObj(n -> new Rung(n + "ms", Duration.ofMillis(n))),
-          IntStream.of(1, 2, 5, 10, 30).mapToObj(n -> new Rung(n + "s", Duration.ofSeconds(n))),
-          IntStream.of(1, 2, 5, 10, 30).mapToObj(n -> new Rung(n + "m", Duration.ofMinutes(n))),
-          IntStream.of(1, 3, 6, 12, 24).mapToObj(n -> new Rung(n + "h", Duration.ofHours(n))))
-      .flatMap(rungs -> rungs)
+record DelayTier(String label, Duration longest) {
+  static final List<DelayTier> LADDER = Stream.of(
+          IntStream.of(100, 250, 500).mapToObj(n -> new DelayTier(n + "ms", Duration.ofMillis(n))),
+          IntStream.of(1, 2, 5, 10, 30)
+              .mapToObj(n -> new DelayTier(n + "s", Duration.ofSeconds(n))),
+          IntStream.of(1, 2, 5, 10, 30)
+              .mapToObj(n -> new DelayTier(n + "m", Duration.ofMinutes(n))),
+          IntStream.of(1, 3, 6, 12, 24).mapToObj(n -> new DelayTier(n + "h", Duration.ofHours(n))))
+      .flatMap(tiers -> tiers)
       .toList();
 
-  static Rung of(Duration delay) {
+  static DelayTier of(Duration delay) {
     return LADDER.stream()
-        .filter(rung -> delay.compareTo(rung.longest) <= 0)
+        .filter(tier -> delay.compareTo(tier.longest) <= 0)
         .findFirst()
         .orElseThrow();
   }

@@ -24,8 +24,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the annotations of subscribers into teams, and notes every mistake. */
-public final class TeamReader {
+/** Reads the annotations of subscribers into subscribers, and notes every mistake. */
+public final class SubscriberReader {
   private static final int ORDERED_CONCURRENCY = 4;
 
   private record Member(Class<?> type, Subscriber annotation, List<Handler> handlers) {}
@@ -38,11 +38,11 @@ public final class TeamReader {
   private final List<Member> broadcasts = new ArrayList<>();
 
   /** Makes one for the subscribers of one call. */
-  public TeamReader(Settings settings, Contracts contracts, Mistakes mistakes) {
+  public SubscriberReader(Settings settings, Contracts contracts, Mistakes mistakes) {
     this(settings, contracts, null, mistakes);
   }
 
-  private TeamReader(
+  private SubscriberReader(
       Settings settings, Contracts contracts, @Nullable Upcasters shared, Mistakes mistakes) {
     this.upcasters = new Upcasters(shared);
     this.settings = settings;
@@ -50,16 +50,16 @@ public final class TeamReader {
     this.mistakes = mistakes;
   }
 
-  /** Gives the teams of these subscribers. */
-  public static List<Team> read(
+  /** Gives the subscribers of these subscribers. */
+  public static List<SubscriberDefinition> read(
       List<Object> subscribers,
       Settings settings,
       Contracts contracts,
       Upcasters shared,
       Mistakes mistakes) {
-    TeamReader reader = new TeamReader(settings, contracts, shared, mistakes);
+    SubscriberReader reader = new SubscriberReader(settings, contracts, shared, mistakes);
     subscribers.forEach(subscriber -> reader.add(subscriber.getClass(), subscriber));
-    return reader.teams();
+    return reader.definitions();
   }
 
   /** Whether a class is one that {@link #add} takes, and can have instances. */
@@ -118,13 +118,13 @@ public final class TeamReader {
         .add(new Member(type, subscriber, handlers));
   }
 
-  /** Gives the teams of all that was added. */
-  public List<Team> teams() {
-    List<Team> teams = new ArrayList<>();
-    groups.forEach((group, members) -> teams.add(group(group, members)));
+  /** Gives the subscribers of all that was added. */
+  public List<SubscriberDefinition> definitions() {
+    List<SubscriberDefinition> definitions = new ArrayList<>();
+    groups.forEach((group, members) -> definitions.add(group(group, members)));
     for (Member member : broadcasts) {
       int concurrency = Math.max(1, member.annotation().concurrency());
-      teams.add(new Team(
+      definitions.add(new SubscriberDefinition(
           nameOf(member.type()),
           true,
           false,
@@ -134,10 +134,10 @@ public final class TeamReader {
           List.of(),
           upcasters));
     }
-    return teams;
+    return definitions;
   }
 
-  private Team group(String group, List<Member> members) {
+  private SubscriberDefinition group(String group, List<Member> members) {
     Mistakes here = mistakes.at("Group " + group);
     boolean ordered = members.get(0).annotation().ordered();
     if (members.stream().anyMatch(member -> member.annotation().ordered() != ordered)) {
@@ -160,7 +160,7 @@ public final class TeamReader {
     boolean fromHistory = settings
         .find(Setting.GROUP_FROM_HISTORY, group)
         .orElse(members.stream().anyMatch(member -> member.annotation().fromHistory()));
-    Team team = new Team(
+    SubscriberDefinition definition = new SubscriberDefinition(
         group,
         false,
         ordered,
@@ -169,8 +169,8 @@ public final class TeamReader {
         handlers,
         settings.retryDelays(group),
         upcasters);
-    team.check(settings, here);
-    return team;
+    definition.check(settings, here);
+    return definition;
   }
 
   private static void check(Subscriber subscriber, Mistakes here) {

@@ -9,7 +9,7 @@ import dev.tidings.Receipt;
 import dev.tidings.TidingsException;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
-import dev.tidings.internal.publish.Exit.Ready;
+import dev.tidings.internal.publish.ChannelPublisher.Ready;
 import dev.tidings.internal.topic.TopicTemplate;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -20,16 +20,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes one kind of payload to one topic, in each of the ways that a caller can ask for. */
-public final class Route {
+public final class TopicPublisher {
   private final Encoder encoder;
-  private final Exit exit;
+  private final ChannelPublisher channelPublisher;
   private final Lane lane;
   private final Extension.@Nullable Outbox outbox;
 
-  Route(Encoder encoder, Exit exit, Extension.@Nullable Outbox outbox) {
+  TopicPublisher(
+      Encoder encoder, ChannelPublisher channelPublisher, Extension.@Nullable Outbox outbox) {
     this.encoder = encoder;
-    this.exit = exit;
-    this.lane = exit.lane;
+    this.channelPublisher = channelPublisher;
+    this.lane = channelPublisher.lane;
     this.outbox = outbox;
   }
 
@@ -47,12 +48,12 @@ public final class Route {
     Ready ready = prepare(payload, options.id(), options);
     return outbox != null
         ? store(outbox, List.of(ready)).get(0)
-        : lane.await(exit.submit(ready, lane.deadline()));
+        : lane.await(channelPublisher.submit(ready, lane.deadline()));
   }
 
   /** Publishes without waiting for the broker. */
   public CompletableFuture<Receipt> publishAsync(@Nullable Object payload, PublishOptions options) {
-    return exit.submitAsync(prepare(payload, options.id(), options));
+    return channelPublisher.submitAsync(prepare(payload, options.id(), options));
   }
 
   /** Publishes a list and waits. */
@@ -85,11 +86,11 @@ public final class Route {
               sent.stream().map(pending -> pending.outcome).toArray(CompletableFuture<?>[]::new))
           .handle((none, error) -> receipts(all, sent));
     };
-    return exit.callbacks.relay(lane.deadline(), publish, all.get(0)::tooSlow);
+    return channelPublisher.callbacks.relay(lane.deadline(), publish, all.get(0)::tooSlow);
   }
 
   private Ready prepare(@Nullable Object payload, @Nullable String id, PublishOptions options) {
-    return exit.stamp(encoder.encode(payload, id, options.headers()));
+    return channelPublisher.stamp(encoder.encode(payload, id, options.headers()));
   }
 
   private static List<Receipt> store(Extension.Outbox outbox, List<Ready> all) {
@@ -132,7 +133,7 @@ public final class Route {
     List<Pending> sent = new ArrayList<>(all.size());
     int answered = 0;
     for (Ready ready : all) {
-      Pending pending = exit.submit(ready, lane.deadline());
+      Pending pending = channelPublisher.submit(ready, lane.deadline());
       sent.add(pending);
       while (answered < sent.size() && isConfirmed(sent.get(answered))) {
         answered++;
@@ -151,7 +152,7 @@ public final class Route {
   }
 
   private static List<Receipt> receipts(List<Ready> all, List<Pending> sent) {
-    if (sent.stream().allMatch(Route::isConfirmed)) {
+    if (sent.stream().allMatch(TopicPublisher::isConfirmed)) {
       return all.stream().map(Ready::receipt).toList();
     }
     List<PublishListException.Outcome> outcomes = new ArrayList<>();
@@ -167,6 +168,6 @@ public final class Route {
                   null, all.get(i).notSent("an earlier item of its list failed")));
     }
     throw new PublishListException(
-        outcomes, (int) sent.stream().takeWhile(Route::isConfirmed).count());
+        outcomes, (int) sent.stream().takeWhile(TopicPublisher::isConfirmed).count());
   }
 }

@@ -5,14 +5,14 @@ import dev.tidings.internal.wire.Envelope;
 import dev.tidings.internal.wire.EnvelopeView;
 
 /** The {@link Delivery} that a handler gets. */
-public final class Arrival extends EnvelopeView implements Delivery {
+public final class HandlerDelivery extends EnvelopeView implements Delivery {
   private final boolean validated;
   private final boolean redelivered;
   private final boolean afterGap;
   private final boolean replay;
 
   /** Makes the one for a call. */
-  public Arrival(
+  public HandlerDelivery(
       Envelope envelope, Plan.Call call, boolean redelivered, boolean afterGap, boolean replay) {
     super(envelope);
     this.validated = call.validated();
@@ -23,7 +23,7 @@ public final class Arrival extends EnvelopeView implements Delivery {
 
   @Override
   public int attempt() {
-    return envelope().trail().attempts() + 1;
+    return envelope().retryHeaders().attempts() + 1;
   }
 
   @Override

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the original's, and a stored format. Any producer could have written them, so nothing here trusts
  * their size or content.
  */
-public final class Trail {
+public final class RetryHeaders {
   private static final String ATTEMPTS = Message.COPY_HEADER;
 
   private static final String DONE = "tidings_done";
@@ -42,12 +42,12 @@ public final class Trail {
   private static final int SHORT = 500;
   private static final int LONG = 3000;
   private static final int MOST_DONE = 1000;
-  private static final Trail NONE = new Trail(Map.of());
+  private static final RetryHeaders NONE = new RetryHeaders(Map.of());
 
   private final Map<String, @Nullable Object> headers;
   private final Set<String> done;
 
-  private Trail(Map<String, @Nullable Object> headers) {
+  private RetryHeaders(Map<String, @Nullable Object> headers) {
     this.headers = headers;
     this.done = headers.get(DONE) instanceof String tokens
         ? Arrays.stream(tokens.split(",", -1))
@@ -56,8 +56,8 @@ public final class Trail {
         : Set.of();
   }
 
-  static Trail of(Message message) {
-    return message.headers().containsKey(ATTEMPTS) ? new Trail(message.headers()) : NONE;
+  static RetryHeaders of(Message message) {
+    return message.headers().containsKey(ATTEMPTS) ? new RetryHeaders(message.headers()) : NONE;
   }
 
   static boolean isMark(String header) {
@@ -140,7 +140,7 @@ public final class Trail {
     if (!isCopy()) {
       return copy;
     }
-    Message whole = Spill.undo(copy, number(SPILLED));
+    Message whole = HeaderOverflow.undo(copy, number(SPILLED));
     return new Message(
         requireNonNullElse(text(ROUTING_KEY), ""),
         whole.headers(),
@@ -157,7 +157,7 @@ public final class Trail {
    */
   public static Message retry(
       Envelope envelope, @Nullable String handler, Collection<String> others) {
-    return copy(envelope, marks(envelope, envelope.trail().attempts() + 1, handler, others));
+    return copy(envelope, marks(envelope, envelope.retryHeaders().attempts() + 1, handler, others));
   }
 
   /** Gives the copy that is parked. */
@@ -168,7 +168,8 @@ public final class Trail {
       String cause,
       String reason,
       @Nullable String stackTrace) {
-    Map<String, String> marks = marks(envelope, envelope.trail().attempts() + 1, handler, others);
+    Map<String, String> marks =
+        marks(envelope, envelope.retryHeaders().attempts() + 1, handler, others);
     marks.put(CAUSE, cut(cause, SHORT));
     marks.put(REASON, cut(reason, LONG));
     marks.put(FAILED_AT, Instant.now().toString());
@@ -192,7 +193,7 @@ public final class Trail {
 
   private static Map<String, String> marks(
       Envelope envelope, int attempts, @Nullable String handler, Collection<String> others) {
-    Trail before = envelope.trail();
+    RetryHeaders before = envelope.retryHeaders();
     Map<String, String> marks = new HashMap<>();
     marks.put(ATTEMPTS, Integer.toString(attempts));
     marks.put(ID, cut(envelope.id(), SHORT));
@@ -223,7 +224,7 @@ public final class Trail {
     Message copy =
         new Message("", headers, message.contentType(), message.body(), message.original());
     if (!Limits.headersFit(copy)) {
-      copy = Spill.intoBody(copy);
+      copy = HeaderOverflow.intoBody(copy);
       marks.put(SPILLED, Integer.toString(copy.body().length - message.body().length));
     }
     copy.headers().putAll(marks);

@@ -6,14 +6,14 @@ import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.handler.Invoker;
 import dev.tidings.internal.handler.Router;
-import dev.tidings.internal.handler.Team;
-import dev.tidings.internal.history.Keeper;
+import dev.tidings.internal.handler.SubscriberDefinition;
+import dev.tidings.internal.history.RetentionManager;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.internal.payload.Mistakes;
-import dev.tidings.internal.publish.Outflow;
+import dev.tidings.internal.publish.Publishing;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.wire.EnvelopeReader;
@@ -29,13 +29,13 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 
 /** Everything that one bus is receiving. */
-public final class Inflow {
+public final class Receiving {
   private final Settings settings;
   private final Contracts contracts;
   private final Links links;
-  private final Keeper keeper;
+  private final RetentionManager retention;
   private final Extensions extensions;
-  private final Outflow outflow;
+  private final Publishing publishing;
   private final Threads threads;
 
   /** Those that have not ended, draining ones too. */
@@ -47,29 +47,29 @@ public final class Inflow {
   private boolean closed;
 
   /** Makes one that receives nothing yet. */
-  public Inflow(
+  public Receiving(
       Settings settings,
       Contracts contracts,
       Links links,
-      Keeper keeper,
+      RetentionManager retention,
       Extensions extensions,
-      Outflow outflow,
+      Publishing publishing,
       Threads threads) {
-    this.keeper = keeper;
+    this.retention = retention;
     this.extensions = extensions;
     this.settings = settings;
     this.contracts = contracts;
     this.links = links;
-    this.outflow = outflow;
+    this.publishing = publishing;
     this.threads = threads;
   }
 
   /**
-   * Starts teams, all or none, and returns once they are receiving. Throws first if there are any
-   * mistakes.
+   * Starts subscribers, all or none, and returns once they are receiving. Throws first if there are
+   * any mistakes.
    */
-  public Subscription start(List<Team> teams, Mistakes mistakes) {
-    Running subscription = claim(teams, mistakes);
+  public Subscription start(List<SubscriberDefinition> definitions, Mistakes mistakes) {
+    Running subscription = claim(definitions, mistakes);
     Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
     try {
       // Every group exists before any handler can publish to it.
@@ -99,14 +99,14 @@ public final class Inflow {
     mistakes.throwIfAny();
   }
 
-  private synchronized Running claim(List<Team> teams, Mistakes mistakes) {
+  private synchronized Running claim(List<SubscriberDefinition> definitions, Mistakes mistakes) {
     if (closed) {
       throw new IllegalStateException("The bus is closed");
     }
-    List<String> wanted = teams.stream()
-        .filter(team -> !team.broadcast())
-        .flatMap(team -> team.byChannel().keySet().stream()
-            .map(channel -> team.name() + " on channel " + channel))
+    List<String> wanted = definitions.stream()
+        .filter(subscriber -> !subscriber.broadcast())
+        .flatMap(subscriber -> subscriber.byChannel().keySet().stream()
+            .map(channel -> subscriber.name() + " on channel " + channel))
         .toList();
     wanted.stream()
         .filter(claims::containsKey)
@@ -117,63 +117,70 @@ public final class Inflow {
         settings.get(Setting.CLOSE_TIMEOUT),
         threads,
         stopped -> claims.values().removeIf(stopped::equals));
-    teams.forEach(team -> assemble(team, subscription));
+    definitions.forEach(subscriber -> assemble(subscriber, subscription));
     wanted.forEach(claim -> claims.put(claim, subscription));
     running.add(subscription);
     var unused = subscription.ended().thenRun(() -> running.remove(subscription));
     return subscription;
   }
 
-  private void assemble(Team team, Running subscription) {
-    Dispatcher dispatcher = Dispatcher.of(team);
+  private void assemble(SubscriberDefinition subscriber, Running subscription) {
+    Dispatcher dispatcher = Dispatcher.of(subscriber);
     subscription.dispatchers.add(dispatcher);
-    for (String channel : team.byChannel().keySet()) {
-      Group group = team.on(channel, settings);
+    for (String channel : subscriber.byChannel().keySet()) {
+      Group group = subscriber.on(channel, settings);
       EnvelopeReader reader = new EnvelopeReader(channel, contracts, settings);
-      Router router = new Router(team, channel, contracts);
+      Router router = new Router(subscriber, channel, contracts);
       List<Link> brokers = links.consuming(channel);
-      Handover handover = new Handover(group, team.fromHistory(), brokers, threads);
+      Handover handover = new Handover(group, subscriber.fromHistory(), brokers, threads);
       List<Feed> feeds = new ArrayList<>();
       for (Link link : brokers) {
-        Parking parking = new Parking(group, link, outflow, threads);
+        Parking parking = new Parking(group, link, publishing, threads);
         Pipeline pipeline = new Pipeline(
-            team,
+            subscriber,
             reader,
             router,
-            new Invoker(team, channel, extensions),
+            new Invoker(subscriber, channel, extensions),
             new Owed(group),
             parking,
             subscription.counters);
-        Source source = source(team, channel, link);
+        Source source = source(subscriber, channel, link);
         Consumer<Job> dispatch = job -> dispatcher.dispatch(job, pipeline);
         feeds.add(new Feed(
             source,
             threads,
             pipeline,
-            team.ordered() ? handover.gate(link).andThen(dispatch) : dispatch,
+            subscriber.ordered() ? handover.gate(link).andThen(dispatch) : dispatch,
             dispatcher::purge,
             subscription::gap));
       }
       subscription.feeds.addAll(feeds);
-      if (team.ordered() && brokers.size() > 1) {
+      if (subscriber.ordered() && brokers.size() > 1) {
         handover.manage(feeds);
         threads.execute(() -> handover.tend(subscription.ended()));
       }
     }
   }
 
-  private Source source(Team team, String channel, Link link) {
+  private Source source(SubscriberDefinition subscriber, String channel, Link link) {
     return new Source(
-        team, team.on(channel, settings), link, keeper, link.equals(links.publishing(channel)));
+        subscriber,
+        subscriber.on(channel, settings),
+        link,
+        retention,
+        link.equals(links.publishing(channel)));
   }
 
-  /** Declares the groups among these teams, for as long as the bus lives, without starting them. */
-  public void declare(List<Team> teams, Mistakes mistakes) {
+  /**
+   * Declares the groups among these subscribers, for as long as the bus lives, without starting
+   * them.
+   */
+  public void declare(List<SubscriberDefinition> definitions, Mistakes mistakes) {
     Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
-    List<Source> sources = teams.stream()
-        .flatMap(team -> team.byChannel().keySet().stream()
+    List<Source> sources = definitions.stream()
+        .flatMap(subscriber -> subscriber.byChannel().keySet().stream()
             .flatMap(channel ->
-                links.consuming(channel).stream().map(link -> source(team, channel, link))))
+                links.consuming(channel).stream().map(link -> source(subscriber, channel, link))))
         .toList();
     forEach(sources, mistakes, source -> source.keepDeclared(deadline));
   }

@@ -11,10 +11,10 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps headers that are too large to be sent again, as a JSON object in front of the body. */
-final class Spill {
+final class HeaderOverflow {
   private static final int RABBITMQ_BODY_BYTES = 16 << 20;
 
-  private Spill() {}
+  private HeaderOverflow() {}
 
   static Message intoBody(Message message) {
     ObjectNode headers = JsonNodeFactory.instance.objectNode();

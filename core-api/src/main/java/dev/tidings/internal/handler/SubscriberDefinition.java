@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param delays the retry delays of a message that reaches no handler
  * @param upcasters the upcasters that serve it
  */
-public record Team(
+public record SubscriberDefinition(
     String name,
     boolean broadcast,
     boolean ordered,
@@ -47,12 +47,12 @@ public record Team(
    */
   private static final Duration LONGEST_HOLD = Duration.ofMinutes(25);
 
-  /** Gives the team of one handler. */
-  public static Team of(
+  /** Gives the subscriber of one handler. */
+  public static SubscriberDefinition of(
       @Nullable String group, Handler handler, Settings settings, Upcasters upcasters) {
     int concurrency =
         group == null ? 1 : settings.find(Setting.GROUP_CONCURRENCY, group).orElse(1);
-    return new Team(
+    return new SubscriberDefinition(
         group == null ? handler.name() : group,
         group == null,
         false,
