@@ -16,7 +16,7 @@ public record Health(List<Part> connections, List<Part> subscriptions) {
     subscriptions = List.copyOf(subscriptions);
   }
 
-  /** Whether no part is down. A paused subscription is not down. */
+  /** Whether no part is down. A paused or stalled part is not down. */
   public boolean up() {
     return Stream.concat(connections.stream(), subscriptions.stream())
         .noneMatch(part -> part.state() == State.DOWN);
@@ -26,6 +26,11 @@ public record Health(List<Part> connections, List<Part> subscriptions) {
   public enum State {
     /** Working. */
     UP,
+    /**
+     * Connected, but messages are held up by failing or stuck handlers, or by a full queue. A
+     * restart would not help, so {@link Health#up()} stays true.
+     */
+    STALLED,
     /** Stopped on purpose. */
     PAUSED,
     /** Not working. Unless the bus is closed, Tidings keeps trying. */
@@ -37,7 +42,7 @@ public record Health(List<Part> connections, List<Part> subscriptions) {
    *
    * @param name the broker's name, or the group and channel
    * @param state how it is doing
-   * @param detail where it is connected, or why it is down
+   * @param detail where it is connected, or why it is stalled or down
    */
   public record Part(String name, State state, String detail) {}
 }

@@ -46,6 +46,11 @@ public final class Durations {
         "'" + text + "' is not a duration above zero, such as 250ms, 30s, 2m, 1h or 7d");
   }
 
+  /** Parses a duration or {@code none}, which becomes a time longer than any process runs. */
+  static Duration parseTimeout(String text) {
+    return text.strip().equalsIgnoreCase("none") ? LONGEST : parse(text);
+  }
+
   /** Parses retry delays with commas between them, or {@code none}. */
   public static List<Duration> parseDelays(String text) {
     if (text.strip().equalsIgnoreCase("none")) {

@@ -41,6 +41,10 @@ public record Setting<T>(
       add("close.timeout", Durations::parse, "20s");
   public static final Setting<List<Duration>> RETRY_DELAYS =
       add("retry.delays", Durations::parseDelays, "1s,5s,30s,2m,10m");
+  static final Setting<Duration> HANDLER_TIMEOUT =
+      add("handler.timeout", Durations::parseTimeout, "25m");
+  static final Setting<Integer> PREFETCH_MAX =
+      add("prefetch.max", text -> count(text, 65_535), null);
   public static final Setting<Boolean> DECLARE = add("declare", Setting::bool, "true");
 
   public static final Setting<Duration> INBOX_MEMORY = add("inbox.memory", Durations::parse, "30d");
@@ -77,7 +81,12 @@ public record Setting<T>(
       add("channels.*.consume-from", Setting::names, null);
 
   public static final Setting<Integer> GROUP_CONCURRENCY =
-      add("groups.*.concurrency", Setting::concurrency, null);
+      add("groups.*.concurrency", text -> count(text, MAX_CONCURRENCY), null);
+  static final Setting<Duration> GROUP_HANDLER_TIMEOUT =
+      add("groups.*.handler.timeout", Durations::parseTimeout, null);
+  public static final Setting<Boolean> GROUP_OUTAGE =
+      add("groups.*.outage", Setting::onOrOff, "on");
+  public static final Setting<Double> GROUP_RATE = add("groups.*.rate", Setting::rate, null);
   public static final Setting<List<Duration>> GROUP_RETRY_DELAYS =
       add("groups.*.retry.delays", Durations::parseDelays, null);
   public static final Setting<Boolean> GROUP_FROM_HISTORY =
@@ -132,11 +141,25 @@ public record Setting<T>(
         .toList();
   }
 
-  private static int concurrency(String text) {
-    if (!text.matches("[1-9]\\d{0,3}") || Integer.parseInt(text) > MAX_CONCURRENCY) {
-      throw new IllegalArgumentException(
-          "'" + text + "' is not a number from 1 to " + MAX_CONCURRENCY);
+  private static int count(String text, int most) {
+    if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > most) {
+      throw new IllegalArgumentException("'" + text + "' is not a number from 1 to " + most);
     }
     return Integer.parseInt(text);
+  }
+
+  /** YAML turns {@code on} and {@code off} into {@code true} and {@code false}. */
+  private static boolean onOrOff(String text) {
+    return text.matches("(?i)true|false")
+        ? bool(text)
+        : oneOf(text, "on", "off").equals("on");
+  }
+
+  private static double rate(String text) {
+    if (!text.matches("\\d{1,7}(\\.\\d{1,6})?") || Double.parseDouble(text) < 0.001) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a number of messages a second, such as 50 or 0.5, from 0.001 up");
+    }
+    return Double.parseDouble(text);
   }
 }

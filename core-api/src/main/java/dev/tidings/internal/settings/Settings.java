@@ -101,6 +101,13 @@ public final class Settings {
         delays);
   }
 
+  /** Returns how long a handler may run: that of a group or, with null, of a broadcast. */
+  public Duration handlerTimeout(@Nullable String group) {
+    return Optional.ofNullable(group)
+        .flatMap(name -> find(Setting.GROUP_HANDLER_TIMEOUT, name))
+        .orElse(get(Setting.HANDLER_TIMEOUT));
+  }
+
   /** Gives a group's retry delays, for handlers that set none. */
   public List<Duration> retryDelays(String group) {
     return find(Setting.GROUP_RETRY_DELAYS, group).orElse(get(Setting.RETRY_DELAYS));

@@ -25,7 +25,16 @@ final class Keys {
       String publishTo,
       List<String> consumeFrom) {}
 
-  record Group(Integer concurrency, Retry retry, Boolean fromHistory, String queue) {}
+  record Group(
+      Integer concurrency,
+      Retry retry,
+      Handler handler,
+      String outage,
+      Double rate,
+      Boolean fromHistory,
+      String queue) {}
+
+  record Handler(String timeout) {}
 
   record Retry(List<String> delays) {}
 }
