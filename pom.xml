@@ -25,6 +25,7 @@
     <module>integrations/spring-boot-starter</module>
     <module>cli</module>
     <module>examples</module>
+    <module>tck</module>
     <module>conformance</module>
     <module>examples/shop</module>
     <module>benchmarks</module>
@@ -36,6 +37,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <artemis.version>2.57.0</artemis.version>
     <amqp-client.version>5.38.0</amqp-client.version>
+    <assertj.version>3.27.7</assertj.version>
     <networknt.version>3.0.9</networknt.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
@@ -97,7 +99,7 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -63,6 +63,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tidings</groupId>
+        <artifactId>tidings-tck</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidings</groupId>
         <artifactId>tidings-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>tidings-conformance</artifactId>
-  <description>Real brokers to test on, and the one suite that every adapter passes.</description>
+  <description>Real brokers to test on. Runs the TCK on both, and the tests that need a particular one.</description>
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -37,6 +37,12 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidings</groupId>
+      <artifactId>tidings-tck</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.tidings</groupId>
@@ -95,4 +101,38 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <dependenciesToScan>dev.tidings:tidings-tck</dependenciesToScan>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>slow</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- These wait out real time limits and need little CPU, so all of them run at once. -->
+            <id>slow</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>slow</groups>
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>48</junit.jupiter.execution.parallel.config.fixed.parallelism>
+                <junit.jupiter.execution.parallel.config.fixed.max-pool-size>48</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
+                <org.slf4j.simpleLogger.logFile>target/slow-tests.log</org.slf4j.simpleLogger.logFile>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -165,6 +165,14 @@ final class RabbitBroker extends TestBroker {
     limitMemory(MEMORY_SHARE);
   }
 
+  @Override
+  public void setPolicy(String queue, String limit, int value) {
+    erlang.evaluate(name, """
+        ok = rabbit_policy:set(
+          <<"/">>, <<"%s">>, <<"^%s$">>, [{<<"%s">>, %s}], 0, <<"queues">>, <<"rig">>)
+        """.formatted(queue, queue.replace(".", "[.]"), limit, value));
+  }
+
   private void limitMemory(String limit) {
     // Reading the alarms waits until the change has been announced to the connections.
     erlang.evaluate(

@@ -60,6 +60,11 @@ public abstract sealed class TestBroker implements AutoCloseable
   /** Lets publishers go on. */
   public abstract void unblock();
 
+  /** Sets the policy of one RabbitMQ queue to a single limit, such as {@code max-length}. */
+  public void setPolicy(String queue, String limit, int value) {
+    throw new UnsupportedOperationException(kind + " has no policies");
+  }
+
   /** Returns which broker this is. */
   public BrokerKind kind() {
     return kind;

@@ -1,6 +1,5 @@
 package dev.tidings.conformance.delivery;
 
-import static dev.tidings.conformance.delivery.Inbox.numbers;
 import static dev.tidings.conformance.stage.Stage.eventually;
 import static dev.tidings.conformance.stage.Stage.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.rabbitmq.client.ConnectionFactory;
 import dev.tidings.DeadLetter;
+import dev.tidings.Delivery;
 import dev.tidings.GroupQueue;
 import dev.tidings.Receipt;
 import dev.tidings.Subscribe;
@@ -16,27 +16,23 @@ import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.rig.User;
 import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.Foreigner.Raw;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.support.Letters;
+import dev.tidings.tck.support.Step;
 import jakarta.jms.JMSContext;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.junit.jupiter.api.Test;
 
-/** How a message becomes a dead letter. */
+/** Dead letters in which the broker or its own client has a part. */
 class ParkingTest {
-
   @Subscriber(group = "g")
   static final class Billing {
     @Subscribe(topic = "parking-whole.#")
@@ -86,119 +82,22 @@ class ParkingTest {
     assertThat(letter.failedAt()).isBetween(start, Instant.now());
   }
 
-  /** An exception whose own methods fail. */
-  private static final class Treacherous extends Exception {
-    private final transient Runnable trick;
-
-    Treacherous(Runnable trick) {
-      this.trick = trick;
-    }
-
-    @Override
-    public String getMessage() {
-      trick.run();
-      return "unreached";
-    }
-
-    @Override
-    public synchronized Throwable getCause() {
-      trick.run();
-      return null;
-    }
-  }
-
-  @OnBothBrokers
-  void parkingSurvivesWhateverIsThrown(Stage stage) {
-    Exception loop = new Exception("loop");
-    loop.initCause(new Exception("back", loop));
-    Map<String, Throwable> thrown = Map.of(
-        "huge", new IOException("東".repeat(1_000_000)),
-        "odd", new IOException("nul \0, half a pair \ud83d,\r\n"),
-        "silent", new NullPointerException(),
-        "loop", loop,
-        "error", new StackOverflowError(),
-        "interrupted", new InterruptedException(),
-        "throwing",
-            new Treacherous(() -> {
-              throw new IllegalStateException();
-            }),
-        "unlinked",
-            new Treacherous(() -> {
-              throw new NoClassDefFoundError("com/example/Messages");
-            }));
-    Tidings bus = stage.bus();
-    Topic<String> topic = bus.topic(stage.channel(), String.class);
-    Subscription subscription = topic.subscribe("g", text -> {
-      Thread.currentThread().interrupt();
-      if (thrown.get(text) instanceof Error error) {
-        throw error;
-      }
-      throw (Exception) thrown.get(text);
-    });
-
-    topic.publishAll(List.copyOf(thrown.keySet()));
-
-    eventually(() -> assertThat(subscription.counts().deadLettered()).isEqualTo(thrown.size()));
-    List<DeadLetter> letters = Letters.of(bus.group("g", stage.channel()).deadLetters());
-    assertThat(letters)
-        .extracting(Letters::text)
-        .containsExactlyInAnyOrderElementsOf(thrown.keySet());
-    assertThat(letters).allSatisfy(letter -> {
-      assertThat(letter.cause())
-          .isEqualTo(thrown.get(Letters.text(letter)).getClass().getName());
-      assertThat(letter.attempts()).isEqualTo(3);
-    });
-  }
-
-  static final class Fragile {
-    public static void main(String[] args) {
-      Tidings.connect().topic(args[0], String.class).subscribe("g", text -> {
-        if (text.equals("poison")) {
-          Runtime.getRuntime().halt(9);
-        }
-        System.out.println("handled " + text);
-      });
-    }
-  }
-
-  @OnBothBrokers
-  void messageThatKillsItsProcessIsParkedAndItsNeighboursAreHandled(Stage stage) {
-    Tidings bus = stage.bus();
-    GroupQueue queue = bus.group("g", stage.channel());
-    queue.create(stage.channel());
-    List<String> texts = new ArrayList<>(numbers(200));
-    texts.add(100, "poison");
-    bus.topic(stage.channel(), String.class).publishAll(texts);
-
-    Set<String> lines = new HashSet<>();
-    List<String> wanted = numbers(200).stream().map(text -> "handled " + text).toList();
-    BooleanSupplier done =
-        () -> lines.containsAll(wanted) && queue.deadLetters().count() > 0;
-    for (int life = 1; !done.getAsBoolean(); life++) {
-      assertThat(life).as("lives of the service").isLessThan(10);
-      ChildProcess service = Service.start(stage, Fragile.class);
-      patiently().until(() -> {
-        lines.addAll(service.lines());
-        return !service.isAlive() || done.getAsBoolean();
-      });
-    }
-
-    assertThat(Letters.of(queue.deadLetters()))
-        .extracting(Letters::text, DeadLetter::cause)
-        .containsExactly(tuple("poison", "delivery-limit"));
-  }
-
   @OnBothBrokers
   void messagePastTheBrokersOwnDeliveryLimitShowsAmongTheDeadLetters(Stage stage) throws Exception {
     Tidings bus = stage.bus("broker.url=" + stage.broker().url(User.APP));
     Topic<String> topic = bus.topic(stage.channel(), String.class);
+    String name = "tidings." + stage.channel() + ".g";
+    if (stage.kind() == BrokerKind.RABBITMQ) {
+      stage.broker().setPolicy(name, "delivery-limit", 9);
+    }
     GroupQueue queue = bus.group("g", stage.channel());
     queue.create(stage.channel());
     GroupQueue neighbour = bus.group("neighbour", stage.channel());
     neighbour.create(stage.channel());
     Receipt receipt = topic.publish("worn out");
 
-    takeAndGiveBackPastTheLimit(stage, "tidings." + stage.channel() + ".g");
+    // As often as a stock Artemis allows, and RabbitMQ under that policy.
+    takeAndGiveBack(stage, name, 10);
 
     Inbox inbox = new Inbox();
     topic.subscribeWithDelivery("g", inbox);
@@ -212,15 +111,36 @@ class ParkingTest {
     assertThat(queue.deadLetters().count()).isZero();
   }
 
-  /** A stock Artemis gives up after 10 deliveries, and a stock RabbitMQ after 21. */
-  private static void takeAndGiveBackPastTheLimit(Stage stage, String queue) throws Exception {
+  /** Artemis would park it by its own limit. */
+  @Test
+  void messageThatAnotherClientGaveBackManyTimesIsHandled() throws Exception {
+    try (Stage stage = new Stage(BrokerKind.RABBITMQ)) {
+      Tidings bus = stage.bus();
+      Topic<String> topic = bus.topic(stage.channel(), String.class);
+      GroupQueue queue = bus.group("g", stage.channel());
+      queue.create(stage.channel());
+      topic.publish("well travelled");
+      takeAndGiveBack(stage, "tidings." + stage.channel() + ".g", 25);
+
+      Inbox inbox = new Inbox();
+      Subscription subscription = topic.subscribeWithDelivery("g", inbox);
+
+      patiently()
+          .until(() -> subscription.counts().handled() + subscription.counts().deadLettered() > 0);
+      assertThat(inbox.texts()).containsExactly("well travelled");
+      assertThat(inbox.deliveries()).map(Delivery::attempt).containsExactly(1);
+      assertThat(queue.deadLetters().count()).isZero();
+    }
+  }
+
+  private static void takeAndGiveBack(Stage stage, String queue, int times) throws Exception {
     if (stage.kind() == BrokerKind.ARTEMIS) {
       try (var factory =
               new ActiveMQConnectionFactory("tcp://127.0.0.1:" + stage.broker().port());
           JMSContext jms = factory.createContext(
               User.APP.login(), User.APP.password(), JMSContext.SESSION_TRANSACTED)) {
         var consumer = jms.createConsumer(jms.createTopic(stage.channel() + "::" + queue));
-        for (int i = 0; i < 10; i++) {
+        for (int i = 0; i < times; i++) {
           assertThat(consumer.receive(60_000)).isNotNull();
           jms.rollback();
         }
@@ -231,7 +151,7 @@ class ParkingTest {
     factory.setUri(stage.broker().url());
     try (var connection = factory.newConnection();
         var amqp = connection.createChannel()) {
-      for (int i = 0; i < 25; i++) {
+      for (int i = 0; i < times; i++) {
         var got = patiently().until(() -> amqp.basicGet(queue, false), Objects::nonNull);
         amqp.basicReject(got.getEnvelope().getDeliveryTag(), true);
       }

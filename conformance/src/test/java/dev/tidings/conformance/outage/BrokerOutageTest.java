@@ -1,24 +1,20 @@
 package dev.tidings.conformance.outage;
 
-import static dev.tidings.conformance.delivery.Inbox.numbers;
 import static dev.tidings.conformance.stage.Stage.eventually;
 import static dev.tidings.conformance.stage.Stage.patiently;
+import static dev.tidings.tck.support.TextInbox.numbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.BrokerUnavailableException;
-import dev.tidings.Delivery;
 import dev.tidings.GroupQueue;
 import dev.tidings.PublishException;
 import dev.tidings.Receipt;
-import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.conformance.delivery.Inbox;
-import dev.tidings.conformance.delivery.Ledger;
 import dev.tidings.conformance.delivery.Service;
-import dev.tidings.conformance.delivery.Step;
 import dev.tidings.conformance.rig.BrokerKind;
 import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.rig.FaultProxy;
@@ -55,42 +51,6 @@ class BrokerOutageTest {
         .url(BROKERS.of(stage).url(User.APP))
         .set("publish.timeout", "2m")
         .connect());
-  }
-
-  @OnBothBrokers
-  void retriesDeadLettersAndOrderSurviveAKilledBroker(Stage stage) {
-    TestBroker broker = BROKERS.of(stage);
-    Tidings bus =
-        bus(stage, "groups.retrying.retry.delays=2s,2s", "groups.parking.retry.delays=none");
-    Topic<String> topic = bus.topic(stage.channel(), String.class);
-    Topic.Handler<String> failing = text -> {
-      throw new IOException(text);
-    };
-    Subscription retrying = topic.subscribe("retrying", failing);
-    Subscription parking = topic.subscribe("parking", failing);
-    Ledger ledger = new Ledger();
-    bus.subscribe(ledger.instance((step, delivery) -> Thread.sleep(broker.isRunning() ? 5 : 50)));
-    topic.publish("kept");
-    // The second retry, since a killed RabbitMQ forgets a queue that it made within the last
-    // second.
-    patiently().until(() -> retrying.counts().retried() >= 2);
-    retrying.close();
-    parking.close();
-    Topic<Step> steps = bus.topic(Ledger.CHANNEL, Step.class);
-    steps.publishAll(Ledger.steps().subList(0, 500));
-    patiently().until(() -> ledger.size() > 0);
-
-    broker.kill();
-    var meanwhile =
-        Ledger.steps().subList(500, 1000).stream().map(steps::publishAsync).toList();
-    broker.start();
-
-    Inbox inbox = new Inbox();
-    topic.subscribeWithDelivery("retrying", inbox);
-    eventually(() -> assertThat(inbox.deliveries()).map(Delivery::attempt).contains(3));
-    assertThat(bus.group("parking", stage.channel()).deadLetters().count()).isPositive();
-    meanwhile.forEach(CompletableFuture::join);
-    ledger.awaitAllInOrder();
   }
 
   @OnBothBrokers

@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.GroupQueue;
 import dev.tidings.GroupQueue.Status;
 import dev.tidings.SetupException;
-import dev.tidings.Subscription;
-import dev.tidings.Subscription.Counts;
 import dev.tidings.Tidings;
 import dev.tidings.TidingsException;
 import dev.tidings.Topic;
@@ -22,27 +20,6 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What a channel is on the broker, and what happens when something else is there. */
 class ChannelsTest {
-  @OnBothBrokers
-  void patternsWorkTheSameOnAFanoutExchange(Stage stage) {
-    String channel = stage.channel();
-    Tidings bus = stage.bus("channels." + channel + ".exchange-type=fanout");
-    Topic<String> wanted = bus.topic(channel + ".wanted", String.class);
-    Inbox<String> group = new Inbox<>();
-    Inbox<String> broadcast = new Inbox<>();
-    Inbox<String> whole = new Inbox<>();
-    Subscription subscription = wanted.subscribe("g", group::add);
-    wanted.listen(broadcast::add);
-    bus.topic(channel + ".#", String.class).subscribe("whole", whole::add);
-
-    bus.topic(channel + ".other", String.class).publish("other");
-    wanted.publish("wanted");
-
-    assertThat(group.through("wanted")).containsExactly("wanted");
-    assertThat(broadcast.through("wanted")).containsExactly("wanted");
-    assertThat(whole.through("wanted")).containsExactly("other", "wanted");
-    eventually(() -> assertThat(subscription.counts()).isEqualTo(new Counts(1, 0, 0, 0, 0)));
-  }
-
   @OnBothBrokers
   void aDestinationOfAnotherKindIsAnErrorThatSaysSo(Stage stage) throws Exception {
     String channel = stage.channel();

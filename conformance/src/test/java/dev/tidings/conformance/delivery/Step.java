@@ -1,8 +1,0 @@
-package dev.tidings.conformance.delivery;
-
-import dev.tidings.Contract;
-import dev.tidings.Key;
-
-/** A numbered event of one key. */
-@Contract(name = "delivery.step", version = "1.0")
-public record Step(@Key String key, int number) {}

@@ -1,0 +1,5 @@
+/** Brokers, networks and downstream systems that fail. */
+@NullMarked
+package dev.tidings.tck.outage;
+
+import org.jspecify.annotations.NullMarked;

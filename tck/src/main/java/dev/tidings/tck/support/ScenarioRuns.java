@@ -1,0 +1,73 @@
+package dev.tidings.tck.support;
+
+import dev.tidings.tck.BrokerFixture;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.ServiceLoader.Provider;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+
+/** Gives each run of a {@link Scenario} its stage. JUnit closes what is kept in its stores. */
+final class ScenarioRuns implements TestTemplateInvocationContextProvider {
+  private static final Namespace STORE = Namespace.create(ScenarioRuns.class);
+
+  @Override
+  public boolean supportsTestTemplate(ExtensionContext context) {
+    return true;
+  }
+
+  @Override
+  public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
+      ExtensionContext context) {
+    List<Provider<BrokerFixture>> fixtures =
+        ServiceLoader.load(BrokerFixture.class).stream().toList();
+    if (fixtures.isEmpty()) {
+      throw new ExtensionConfigurationException("There is no broker to test on. Implement "
+          + "BrokerFixture, and name your class in META-INF/services/"
+          + BrokerFixture.class.getName());
+    }
+    return fixtures.stream().map(Run::new);
+  }
+
+  private record Run(Provider<BrokerFixture> fixture)
+      implements TestTemplateInvocationContext, ParameterResolver {
+    @Override
+    public String getDisplayName(int index) {
+      return fixture.type().getSimpleName();
+    }
+
+    @Override
+    public List<Extension> getAdditionalExtensions() {
+      return List.of(this);
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+      return parameter.getParameter().getType() == Stage.class;
+    }
+
+    @Override
+    public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+      BrokerFixture shared = context
+          .getRoot()
+          .getStore(STORE)
+          .getOrComputeIfAbsent(fixture.type(), type -> start(), BrokerFixture.class);
+      return context
+          .getStore(STORE)
+          .getOrComputeIfAbsent(Stage.class, type -> new Stage(shared, this::start), Stage.class);
+    }
+
+    private BrokerFixture start() {
+      BrokerFixture broker = fixture.get();
+      broker.start();
+      return broker;
+    }
+  }
+}
