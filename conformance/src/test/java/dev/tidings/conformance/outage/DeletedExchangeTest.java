@@ -12,7 +12,6 @@ import dev.tidings.conformance.rig.BrokerKind;
 import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.Foreigner.Raw;
 import dev.tidings.conformance.stage.Stage;
-import dev.tidings.tck.support.Slow;
 import dev.tidings.tck.support.TextInbox;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +25,6 @@ import org.junit.jupiter.api.Test;
 /**
  * An operator deletes a channel's exchange. Artemis cannot delete an address without its queues.
  */
-@Slow
 class DeletedExchangeTest {
   @AutoClose
   private final Stage stage = new Stage(BrokerKind.RABBITMQ);

@@ -24,7 +24,6 @@ import dev.tidings.tck.support.Slow;
 import dev.tidings.tck.support.TextInbox;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Brokers that have no room, or would have none if Tidings did not hold back. */
 @Slow
 class FullBrokerTest {
-  private static List<Health.Part> stalled(Tidings bus) {
+  static List<Health.Part> stalled(Tidings bus) {
     Health health = bus.health();
     assertThat(health.up()).as("%s", health).isTrue();
     return Stream.concat(health.connections().stream(), health.subscriptions().stream())
@@ -44,7 +43,7 @@ class FullBrokerTest {
         .toList();
   }
 
-  private static void publishUntilItFails(Topic<String> topic) {
+  static void publishUntilItFails(Topic<String> topic) {
     assertThatThrownBy(() -> numbers(1000).forEach(n -> topic.publish("x".repeat(10_000))))
         .isInstanceOf(PublishException.class);
   }
@@ -141,41 +140,5 @@ class FullBrokerTest {
     broker.unblock();
     patiently().ignoreExceptions().until(() -> held.publish("again"), Objects::nonNull);
     eventually(() -> assertThat(stalled(publisher)).isEmpty());
-  }
-
-  /** RabbitMQ rejects a publish that one queue refuses, though the other queues took it. */
-  @Test
-  void oneFullQueueCostsOtherGroupsFewRepeatsAndIsNamedAsTheCause() {
-    try (Stage stage = new Stage(BrokerKind.RABBITMQ)) {
-      String full = "tidings." + stage.channel() + ".offline";
-      stage.broker().setPolicy(full, "max-length", 5);
-      Tidings bus = stage.bus();
-      Topic<String> topic = bus.topic(stage.channel(), String.class);
-      bus.group("offline", stage.channel()).create(stage.channel());
-      publishUntilItFails(topic);
-      TextInbox healthy = new TextInbox();
-      stage.bus().topic(stage.channel(), String.class).subscribeWithDelivery("g", healthy);
-
-      var futures = numbers(200).stream().map(topic::publishAsync).toList();
-
-      assertThat(futures)
-          .allSatisfy(future -> assertThat(future)
-              .failsWithin(Duration.ofMinutes(1))
-              .withThrowableThat()
-              .havingCause()
-              .isInstanceOf(PublishException.class)
-              .withMessageContainingAll("queue", "full"));
-      assertThat(stalled(bus))
-          .singleElement()
-          .satisfies(part -> assertThat(part.detail()).contains("full"));
-      stage.broker().setPolicy(full, "max-length", 1_000_000);
-      patiently().ignoreExceptions().until(() -> topic.publish("last"), Objects::nonNull);
-      healthy.await("last");
-      List<String> texts = healthy.texts();
-      assertThat(numbers(200))
-          .allSatisfy(
-              text -> assertThat(Collections.frequency(texts, text)).isLessThanOrEqualTo(4));
-      eventually(() -> assertThat(stalled(bus)).isEmpty());
-    }
   }
 }

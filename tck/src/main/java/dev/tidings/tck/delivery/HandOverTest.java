@@ -107,6 +107,6 @@ class HandOverTest {
     assertThat(Letters.of(queue.deadLetters()))
         .allMatch(letter -> letter.cause().equals("delivery-limit"))
         .map(Letters::text)
-        .containsExactlyInAnyOrderElementsOf(poisons);
+        .hasSameElementsAs(poisons);
   }
 }

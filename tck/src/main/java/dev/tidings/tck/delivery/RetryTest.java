@@ -24,10 +24,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -185,38 +183,42 @@ class RetryTest {
   }
 
   @Subscriber(group = "g", ordered = true)
-  record Trio(Queue<Integer> attempts) {
+  record Trio(List<Long> retries) {
     @Subscribe(topic = "retry-trio.x")
     void first(String text, Delivery delivery) throws IOException {
-      fail(delivery);
+      failOnce(delivery);
     }
 
     @Subscribe(topic = "retry-trio.*")
     void second(String text, Delivery delivery) throws IOException {
-      fail(delivery);
+      failOnce(delivery);
     }
 
     @Subscribe(topic = "retry-trio.#")
     void third(String text, Delivery delivery) throws IOException {
-      fail(delivery);
+      failOnce(delivery);
     }
 
-    private void fail(Delivery delivery) throws IOException {
-      attempts.add(delivery.attempt());
-      throw new IOException();
+    private void failOnce(Delivery delivery) throws IOException {
+      if (delivery.attempt() == 1) {
+        throw new IOException("once");
+      }
+      retries.add(System.nanoTime());
     }
   }
 
   /** One after another, their waits could outlast the time that a broker allows a delivery. */
   @Scenario
   void handlersOfAnOrderedGroupWaitForTheirRetriesSideBySide(Stage stage) {
-    Tidings bus = stage.bus("retry.delays=700ms,700ms");
-    Queue<Integer> attempts = new ConcurrentLinkedQueue<>();
-    bus.subscribe(new Trio(attempts));
+    Tidings bus = stage.bus("retry.delays=3s");
+    List<Long> retries = new CopyOnWriteArrayList<>();
+    bus.subscribe(new Trio(retries));
 
-    bus.topic("retry-trio.x", String.class).publish("fails thrice");
+    bus.topic("retry-trio.x", String.class).publish("fails in each");
 
-    eventually(() -> assertThat(attempts).hasSize(9));
-    assertThat(attempts).containsExactly(1, 1, 1, 2, 2, 2, 3, 3, 3);
+    eventually(() -> assertThat(retries).hasSize(3));
+    assertThat(Duration.ofNanos(retries.get(2) - retries.get(0)))
+        .as("from the first retry to the third, which would be two delays")
+        .isLessThan(Duration.ofSeconds(5));
   }
 }

@@ -19,7 +19,8 @@ import java.util.concurrent.CountDownLatch;
 @Slow
 class SharingTest {
   /** Returns a fast instance that joins one whose handler has slowed down. */
-  private static Subscription joinSlowInstance(Stage stage, Topic.Handler<String> slow) {
+  private static Subscription joinSlowInstance(
+      Stage stage, int slowStarts, Topic.Handler<String> slow) {
     Topic<String> topic = stage.bus("close.timeout=1s").topic(stage.channel(), String.class);
     Inbox<String> started = new Inbox<>();
     Subscription first = topic.subscribe("g", text -> {
@@ -31,13 +32,13 @@ class SharingTest {
     topic.publishAll(Collections.nCopies(4000, "fast"));
     eventually(() -> assertThat(first.counts().handled()).isEqualTo(4000));
     topic.publishAll(numbers(600));
-    started.await(1);
+    started.await(slowStarts);
     return stage.bus().topic(stage.channel(), String.class).subscribe("g", text -> {});
   }
 
   @Scenario
   void fastInstanceGetsNearlyAllThatASlowOneHadTaken(Stage stage) {
-    Subscription fast = joinSlowInstance(stage, text -> Thread.sleep(1000));
+    Subscription fast = joinSlowInstance(stage, 2, text -> Thread.sleep(1000));
 
     // The promise is ten seconds.
     patiently()
@@ -47,7 +48,7 @@ class SharingTest {
 
   @Scenario
   void soItDoesIfNoHandlerEverReturns(Stage stage) {
-    Subscription fast = joinSlowInstance(stage, text -> new CountDownLatch(1).await());
+    Subscription fast = joinSlowInstance(stage, 1, text -> new CountDownLatch(1).await());
 
     eventually(() -> assertThat(fast.counts()).isEqualTo(new Subscription.Counts(599, 0, 0, 0, 0)));
   }

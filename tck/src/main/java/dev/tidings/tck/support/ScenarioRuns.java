@@ -1,6 +1,7 @@
 package dev.tidings.tck.support;
 
 import dev.tidings.tck.BrokerFixture;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.ServiceLoader.Provider;
@@ -33,10 +34,24 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
           + "BrokerFixture, and name your class in META-INF/services/"
           + BrokerFixture.class.getName());
     }
-    return fixtures.stream().map(Run::new);
+    // All start before any scenario runs, since a broker starts slowly on a busy machine.
+    ExtensionContext.Store store = context.getRoot().getStore(STORE);
+    List<TestTemplateInvocationContext> runs = new ArrayList<>();
+    for (Provider<BrokerFixture> fixture : fixtures) {
+      runs.add(new Run(
+          fixture,
+          store.getOrComputeIfAbsent(fixture.type(), type -> start(fixture), BrokerFixture.class)));
+    }
+    return runs.stream();
   }
 
-  private record Run(Provider<BrokerFixture> fixture)
+  private static BrokerFixture start(Provider<BrokerFixture> fixture) {
+    BrokerFixture broker = fixture.get();
+    broker.start();
+    return broker;
+  }
+
+  private record Run(Provider<BrokerFixture> fixture, BrokerFixture shared)
       implements TestTemplateInvocationContext, ParameterResolver {
     @Override
     public String getDisplayName(int index) {
@@ -55,19 +70,10 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-      BrokerFixture shared = context
-          .getRoot()
-          .getStore(STORE)
-          .getOrComputeIfAbsent(fixture.type(), type -> start(), BrokerFixture.class);
       return context
           .getStore(STORE)
-          .getOrComputeIfAbsent(Stage.class, type -> new Stage(shared, this::start), Stage.class);
-    }
-
-    private BrokerFixture start() {
-      BrokerFixture broker = fixture.get();
-      broker.start();
-      return broker;
+          .getOrComputeIfAbsent(
+              Stage.class, type -> new Stage(shared, () -> start(fixture)), Stage.class);
     }
   }
 }
