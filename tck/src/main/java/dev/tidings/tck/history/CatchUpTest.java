@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-class CatchUpTest {
+class CatchUpTest extends HistoryScenarios {
   @Subscriber(group = "late", ordered = true, fromHistory = true)
   static class Latecomer {
     final Queue<Integer> numbers;

@@ -23,7 +23,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
-class ReplayTest {
+class ReplayTest extends HistoryScenarios {
   @Contract(name = "history.alarm", version = "1.0")
   record Alarm(String text) {}
 

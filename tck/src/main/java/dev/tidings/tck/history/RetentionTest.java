@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
-class RetentionTest {
+class RetentionTest extends HistoryScenarios {
   private static List<String> kept(Tidings bus, String channel) {
     List<String> texts = new ArrayList<>();
     bus.replay(channel + ".#").forEach(String.class, (text, delivery) -> texts.add(text.strip()));
