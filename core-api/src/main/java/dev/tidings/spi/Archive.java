@@ -3,7 +3,6 @@ package dev.tidings.spi;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Where a broker keeps one channel's history, and the record of how long. The rules of
@@ -39,25 +38,4 @@ public interface Archive {
 
   /** Deletes the history and its record. */
   void delete(List<Revision> revisions) throws BrokerException;
-
-  /** Notes on the broker that a group has the history still to read. */
-  void beginCatchUp(Group group) throws BrokerException;
-
-  /** Whether that note is there. */
-  boolean isCatchingUp(Group group) throws BrokerException;
-
-  /**
-   * Takes the sole right to read the history for a group. Empty if someone has it, or if the note
-   * has gone.
-   */
-  Optional<Turn> claimCatchUp(Group group) throws BrokerException;
-
-  /** That right. It also ends with the connection. */
-  interface Turn extends AutoCloseable {
-    /** Removes the note. */
-    void finish() throws BrokerException;
-
-    @Override
-    void close();
-  }
 }

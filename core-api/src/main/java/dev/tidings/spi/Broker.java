@@ -8,15 +8,6 @@ public interface Broker extends AutoCloseable {
   String attributePrefix();
 
   /**
-   * Whether a message that is given back, even by a clean close, counts as delivered and waits
-   * behind those given back before it. An ordered group then keeps its order only by taking all of
-   * them at once.
-   */
-  default boolean requeuesBehind() {
-    return false;
-  }
-
-  /**
    * Connects to one host. Blocks, for seconds at most.
    *
    * @param host one of {@link Endpoint#hosts()}

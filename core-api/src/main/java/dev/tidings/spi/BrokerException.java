@@ -45,14 +45,10 @@ public final class BrokerException extends Exception {
     return new BrokerException(rejected ? "TLS failed: " + reason : reason, error, rejected);
   }
 
-  /**
-   * Makes one for dead letters that cannot be read whole, because someone else holds some of them.
-   */
-  public static BrokerException busy(Group group) {
+  /** Creates one for a queue that cannot be read whole, because someone else holds some of it. */
+  public static BrokerException busy(String queue) {
     return refused(
-        "someone else is working through " + group.deadQueue()
-            + "; try again when they have finished",
-        null);
+        "someone else is working through " + queue + "; try again when they have finished", null);
   }
 
   /** Makes one for an object that is missing where Tidings may not create it. */
@@ -65,8 +61,8 @@ public final class BrokerException extends Exception {
   }
 
   /** Makes one for a group that has no queue. */
-  public static BrokerException noQueue(Group group) {
-    return refused("the queue " + group.queue() + " of " + group + " does not exist", null);
+  public static BrokerException noQueue(String queue, Group group) {
+    return refused("the queue " + queue + " of " + group + " does not exist", null);
   }
 
   /** Whether the broker said no, so that trying again is pointless. */

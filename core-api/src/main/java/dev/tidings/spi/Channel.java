@@ -1,5 +1,7 @@
 package dev.tidings.spi;
 
+import java.util.OptionalInt;
+
 /**
  * The place for all topics with one first word.
  *
@@ -8,12 +10,17 @@ package dev.tidings.spi;
  * @param fanout whether an exchange is of type fanout rather than topic
  * @param declare whether Tidings may create broker objects for it
  * @param text whether JMS consumers are to get text messages rather than bytes
+ * @param prefetchMax the most unacknowledged messages that the broker allows, if the user has said
  */
-public record Channel(String name, String address, boolean fanout, boolean declare, boolean text) {
-  /**
-   * Gives the name of a broker object that Tidings keeps for this channel. These names are a stored
-   * format.
-   */
+public record Channel(
+    String name,
+    String address,
+    boolean fanout,
+    boolean declare,
+    boolean text,
+    OptionalInt prefetchMax)
+    implements Target {
+  /** Returns the usual name for a broker object that Tidings keeps for this channel. */
   public String objectName(String part) {
     return "tidings." + name + "." + part;
   }

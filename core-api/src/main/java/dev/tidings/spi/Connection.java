@@ -9,37 +9,30 @@ import java.util.function.Consumer;
  * A live connection. Threads may share it. Each method blocks until the broker has answered, for a
  * bounded time, and a second call does no harm. Where {@link Channel#declare()} is off, "declares"
  * means "checks that it exists".
+ *
+ * <p>A connection to a broker that can keep a history also implements {@link HistorySupport}.
  */
 public interface Connection extends AutoCloseable {
   /**
-   * Declares a group with its channel and its dead-letter queue, and adds its patterns to those
-   * that it is owed.
+   * Declares a queue. For a group's own queue that includes its channel, its dead letters and what
+   * its retries need, and adds the group's patterns to those that it is owed.
    */
-  void declare(Group group) throws BrokerException;
-
-  /** Takes a pattern from those that a group is owed. */
-  void forget(Group group, String pattern) throws BrokerException;
+  void declare(DurableQueue queue) throws BrokerException;
 
   /**
-   * Reads the patterns that a group is owed. Empty if the broker puts nothing else in the group's
-   * queue.
+   * Deletes a queue with its messages, if it exists. For a group's own queue, that deletes
+   * everything that the group has, apart from a queue that someone else made.
    */
-  Optional<Set<String>> patterns(Group group) throws BrokerException;
+  void delete(DurableQueue queue) throws BrokerException;
 
-  /** Counts what a group has not finished. Empty if it has no queue. */
+  /** Looks at one queue, cheaply. Empty if it does not exist. */
+  Optional<Depth> count(DurableQueue queue) throws BrokerException;
+
+  /**
+   * Counts all that a group has not finished, delayed messages and dead letters included. Empty if
+   * it has no queue.
+   */
   Optional<GroupQueue.Status> status(Group group) throws BrokerException;
-
-  /** Looks at a group's own queue alone, cheaply. Empty if there is none. */
-  Optional<Depth> depth(Group group) throws BrokerException;
-
-  /** Whether a group was created as an ordered one. */
-  boolean isOrdered(Group group) throws BrokerException;
-
-  /** Gives the place of a channel's history, without asking the broker. */
-  Archive archive(Channel channel);
-
-  /** Removes a group's queues, with whatever is in them. */
-  void delete(Group group) throws BrokerException;
 
   /**
    * Declares a target and opens a sender to it. A group's own queue is never created here.
@@ -50,24 +43,34 @@ public interface Connection extends AutoCloseable {
    */
   Sender sender(Target target, Consumer<BrokerException> broken) throws BrokerException;
 
-  /** Starts receiving from a group's queue. */
-  Receiver receive(Group group, Prefetch prefetch, Receiver.Listener listener)
-      throws BrokerException;
+  /** Starts receiving. Messages may arrive before this returns. */
+  Receiver receive(Source source, Window window, Receiver.Listener listener) throws BrokerException;
 
   /**
-   * Declares a channel and starts receiving at least what these patterns match, through a queue
-   * that ends with it.
-   */
-  Receiver listen(
-      Channel channel, Set<String> patterns, Prefetch prefetch, Receiver.Listener listener)
-      throws BrokerException;
-
-  /**
-   * Opens the dead letters that a group has now. Empty if there is no such group.
+   * Opens the messages that a side queue has now; none if it does not exist. Dead letters include
+   * those that the broker parked by itself.
    *
    * @param removing whether {@link Cursor#remove} will be used
    */
-  Optional<Cursor> deadLetters(Group group, boolean removing) throws BrokerException;
+  Cursor browse(DurableQueue queue, boolean removing) throws BrokerException;
+
+  /**
+   * Takes a queue of the kind {@link DurableQueue.Kind#LEASE}. Empty if someone else has it, or if
+   * it does not exist.
+   */
+  Optional<Lease> lease(DurableQueue queue) throws BrokerException;
+
+  /**
+   * Changes one of a group's records, and returns its entries after the change. A record is a small
+   * durable set of short texts. With nothing to add or remove, this only reads.
+   *
+   * <p>{@link #declare} fills the record {@link Group#PATTERNS}. A broker that routes by those
+   * patterns itself stops routing a removed one, and returns empty.
+   *
+   * @return empty if the broker keeps no such record
+   */
+  Optional<Set<String>> record(Group group, String name, Set<String> add, Set<String> remove)
+      throws BrokerException;
 
   /**
    * Ends the connection and all that was opened from it, freeing any blocked thread. Returns within

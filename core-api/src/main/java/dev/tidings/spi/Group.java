@@ -26,27 +26,25 @@ public record Group(
   /** The longest retry delay. */
   public static final Duration MAX_DELAY = Duration.ofHours(24);
 
-  /** Gives the name that all of this group's own broker objects start with. */
-  public String prefix() {
-    return channel.objectName(name);
+  /** The record of the patterns that the group is owed. */
+  public static final String PATTERNS = "owed";
+
+  /** The record of the starts of messages that may be killing the process. */
+  public static final String STARTS = "starts";
+
+  /** Returns its own queue. */
+  public DurableQueue queue() {
+    return new DurableQueue(this, DurableQueue.Kind.MAIN, "");
   }
 
-  /** Gives the name of its queue. */
-  public String queue() {
-    return existingQueue != null ? existingQueue : prefix();
+  /** Returns the queue of its dead letters. */
+  public DurableQueue deadLetters() {
+    return new DurableQueue(this, DurableQueue.Kind.SIDE, "dead");
   }
 
-  /** Gives the name of its dead-letter queue. */
-  public String deadQueue() {
-    return prefix() + ".dead";
-  }
-
-  /**
-   * Gives the name of the queue whose being there says that the group has the history still to
-   * read.
-   */
-  public String catchUpQueue() {
-    return prefix() + ".catch-up";
+  /** Returns the lease that exists while the group has the history still to read. */
+  public DurableQueue catchUp() {
+    return new DurableQueue(this, DurableQueue.Kind.LEASE, "catch-up");
   }
 
   @Override

@@ -13,13 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param body the bytes
  * @param original what else the adapter wants a copy of a received message to keep
  */
-@SuppressWarnings("ArrayRecordComponent") // Copying every body would cost more than it protects.
 public record Message(
     String routingKey,
     Map<String, @Nullable Object> headers,
     @Nullable String contentType,
-    byte[] body,
+    Payload body,
     @Nullable Object original) {
   /** The header that every message to a single group has, and no other. */
   public static final String COPY_HEADER = "tidings_attempts";
+
+  /** Returns this message with its body held in another way. */
+  public Message with(Payload sameBody) {
+    return new Message(routingKey, headers, contentType, sameBody, original);
+  }
 }

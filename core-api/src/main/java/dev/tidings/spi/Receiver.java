@@ -2,38 +2,50 @@ package dev.tidings.spi;
 
 import java.util.List;
 
-/** A flow of messages from one queue. */
+/**
+ * A flow of messages from one queue. Its methods are called one at a time, never on the thread of
+ * its listener, and may block for a bounded time.
+ *
+ * <p>Of all the receivers of an ordered group, only one gets messages at a time. The next one gets
+ * whatever that one left unacknowledged first, in the original order.
+ */
 public interface Receiver extends AutoCloseable {
+  /** Acknowledges messages. If only some of it takes effect, then those that are first in the list. */
+  void acknowledge(List<Received> messages) throws BrokerException;
+
   /**
-   * Acknowledges messages, without waiting for the broker. One thread calls it at a time.
+   * Changes the window, and gives back nothing that the listener holds. An adapter may keep the
+   * first window of an ordered group, if another would break its order.
    *
-   * @param oldest messages in order of arrival, with no unacknowledged one before or between them
-   * @param others messages that came after one that stays unacknowledged
+   * @return false if this needs {@link #giveBack} first; nothing has changed then
    */
-  void acknowledge(List<Received> oldest, List<Received> others) throws BrokerException;
+  boolean resize(Window window) throws BrokerException;
 
   /**
-   * Asks for no further messages, where that leaves the order intact. Those on their way may still
-   * arrive.
+   * Gives every unacknowledged message back to the broker, apart from some that can still be
+   * acknowledged later. Once this returns, nothing arrives until the next {@link #resize}, which
+   * must succeed. An ordered group only calls it after a refused resize, and keeps nothing.
    */
-  void stop();
+  void giveBack(List<Received> keep) throws BrokerException;
 
-  /** Ends the flow and gives what is unacknowledged back to the broker. Returns within seconds. */
+  /**
+   * Returns once the broker has shown that it still knows this receiver. An ordered group asks
+   * before it starts a handler, since another instance may have taken over.
+   *
+   * @return false if the answer proves nothing, and is to be asked for again
+   */
+  boolean ping() throws BrokerException;
+
+  /**
+   * Ends the flow. The acknowledgements take effect, and the other messages go back to the broker.
+   * Returns within seconds.
+   */
   @Override
   void close();
 
-  /** Takes a receiver's messages. */
+  /** Takes a receiver's messages. Both methods are quick, and run no user's code. */
   interface Listener {
-    /**
-     * Blocks while the window is full. For an adapter whose broker does not count the window to
-     * call before it fetches.
-     */
-    void awaitRoom();
-
-    /**
-     * Takes the next message. Blocks while too many bytes are held, and the adapter must then stop
-     * reading.
-     */
+    /** Takes the next message. One thread calls it at a time, in the order of the queue. */
     void onMessage(Received message);
 
     /** Learns, on any thread, that the flow has ended by itself. */

@@ -1,26 +1,15 @@
 package dev.tidings.spi;
 
+import java.time.Duration;
 import java.util.List;
 
 /** Sends persistent messages to one target, in order. One thread uses it at a time. */
 public interface Sender extends AutoCloseable {
-  /** The size, with headers, of a message that fits any socket's buffer. */
-  int SMALL_BYTES = 10 << 10;
-
   /**
-   * Writes one or more messages without waiting for their outcomes. Blocks for as long as the
-   * broker holds producers back.
+   * Writes one or more messages without waiting for their outcomes. Blocks for as long as the broker
+   * holds producers back. If an interrupt can end that wait, it throws, and the rest is never sent.
    */
   void send(List<? extends Outgoing> batch) throws BrokerException;
-
-  /**
-   * Like {@link #send} for one message of at most {@link #SMALL_BYTES}, if that is sure not to wait
-   * for the broker. It is called on a publisher's own thread, when every earlier message has its
-   * outcome.
-   *
-   * @return false if it did nothing
-   */
-  boolean trySend(Outgoing outgoing) throws BrokerException;
 
   /** Ends the sender. Outcomes that are still open may never come. */
   @Override
@@ -28,18 +17,21 @@ public interface Sender extends AutoCloseable {
 
   /** A message and the way to report its outcome. Reporting is quick, and allowed on any thread. */
   interface Outgoing {
-    /** Gives the message. */
+    /** Returns the message. */
     Message message();
 
     /**
-     * Reports that the broker has stored it; for a target in a group, that it is known to be in
-     * that queue.
+     * Returns how long the broker holds it back, at most {@link Group#MAX_DELAY}. It is zero unless
+     * the target is a group's own queue.
      */
+    Duration delay();
+
+    /** Reports that the broker has stored it; if the target is a queue, that it is in that queue. */
     void confirmed();
 
     /**
-     * Reports that the broker said no. If that may pass, the sender must also report itself broken,
-     * and the message is tried a few more times.
+     * Reports that the broker said no. Unless the cause is a {@linkplain BrokerException#isRefusal
+     * refusal}, it is sent again a few times, with all that came after it.
      */
     void refused(BrokerException cause);
   }
