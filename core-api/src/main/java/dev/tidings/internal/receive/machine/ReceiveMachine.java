@@ -1,0 +1,442 @@
+package dev.tidings.internal.receive.machine;
+
+import static dev.tidings.internal.receive.machine.Policy.MILLIS;
+import static dev.tidings.internal.receive.machine.Policy.SECONDS;
+
+import dev.tidings.Health;
+import dev.tidings.internal.receive.machine.Consumer.Block;
+import dev.tidings.internal.receive.machine.Consumer.State;
+import dev.tidings.spi.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one subscriber in one instance. Its methods are the events. After one or more of
+ * them, {@link #step} brings the state in line and returns the effects.
+ */
+public final class ReceiveMachine {
+  private static final long TICK = 100 * MILLIS;
+  private static final long STUCK = 60 * SECONDS;
+
+  /** RabbitMQ takes a delivery back after 30 minutes, with everything else that its consumer has. */
+  private static final long LONGEST_HOLD = 27 * 60 * SECONDS;
+
+  private final Policy policy;
+  private final Effects effects = new Effects();
+  private final Scheduler scheduler;
+  private final Attempts attempts;
+  private final List<Consumer> consumers = new ArrayList<>();
+  private final List<Consumer> flowing = new ArrayList<>();
+  private boolean paused = true;
+  private long now;
+
+  /** Creates one that is paused. */
+  public ReceiveMachine(Policy policy) {
+    this.policy = policy;
+    this.scheduler = new Scheduler(policy, effects);
+    this.attempts = new Attempts(policy, scheduler, effects);
+  }
+
+  /** Adds a channel on a broker. */
+  public Consumer addConsumer() {
+    consumers.add(new Consumer(policy));
+    return consumers.get(consumers.size() - 1);
+  }
+
+  /** Sets the time of the events that follow. */
+  public void at(long time) {
+    now = time;
+  }
+
+  /** Pauses or resumes. While paused, running handlers finish and all else goes back. */
+  public void pause(boolean pause) {
+    paused = pause;
+  }
+
+  /** Pauses or resumes one consumer, while a channel moves between brokers. */
+  public void hold(Consumer consumer, boolean hold) {
+    consumer.held = hold;
+  }
+
+  /** Lets only those jobs of a consumer start that arrived before a time. */
+  public void clear(Consumer consumer, long until) {
+    consumer.clearedUntil = until;
+  }
+
+  /** Starts nothing for so long, while a suspect of another subscriber runs. */
+  public void makeWay(long duration) {
+    scheduler.stoppedUntil = now + duration;
+  }
+
+  /** Gives up on whatever still runs. */
+  public void abort() {
+    paused = true;
+    scheduler.tasks.forEach(task -> effects.add(new Effect.Interrupt(task, false)));
+    consumers.forEach(this::close);
+  }
+
+  /** Learns that a consumer's broker has a new connection, or none. */
+  public void connected(Consumer consumer, boolean connected) {
+    lost(consumer, consumer.generation, "the connection was lost");
+    consumer.connected = connected;
+    consumer.reopenAt = now;
+  }
+
+  /** Learns that a receiver is open, on the queue or on the history. */
+  public void opened(Consumer consumer, boolean history) {
+    if (consumer.state == State.OPENING) {
+      consumer.state = State.OPEN;
+      consumer.history = history;
+      consumer.everOpened = true;
+      consumer.trouble = null;
+    }
+  }
+
+  /** Learns that a receiver has ended: by a fault, or with no cause at the end of the history. */
+  public void lost(Consumer consumer, int generation, @Nullable String cause) {
+    if (generation == consumer.generation
+        && (consumer.isReceiving() || consumer.state == State.OPENING)) {
+      if (cause != null) {
+        consumer.lost(cause, now);
+      }
+      close(consumer);
+    }
+  }
+
+  /** Learns that a receiver is closed. */
+  public void closed(Consumer consumer) {
+    consumer.state = State.CLOSED;
+  }
+
+  /** Learns whether a window has changed. */
+  public void resized(Consumer consumer, boolean changed) {
+    if (consumer.state == State.RESIZING) {
+      consumer.state = State.OPEN;
+      consumer.block = changed || consumer.block != Block.NONE ? consumer.block : Block.RESIZE;
+    }
+  }
+
+  /** Learns that the broker has its deliveries back. */
+  public void gaveBack(Consumer consumer) {
+    if (consumer.state == State.GIVING_BACK) {
+      consumer.state = State.OPEN;
+    }
+  }
+
+  /** Learns the answer to a ping. */
+  public void pinged(Effect.Ping ping, boolean alive) {
+    ping.consumer().nextPing = ping.at() + Consumer.LEASE / 2;
+    if (alive) {
+      ping.consumer().turnUntil = ping.at() + Consumer.LEASE;
+    }
+  }
+
+  /** Takes a delivery. */
+  public void delivered(Consumer consumer, int generation, Job job) {
+    if (generation != consumer.generation
+        || consumer.state == State.GIVING_BACK
+        || !(consumer.isReceiving() || consumer.state == State.OPENING)) {
+      effects.add(new Effect.Discard(List.of(job)));
+      return;
+    }
+    consumer.add(job, now);
+    if (!job.onHeap) {
+      effects.add(new Effect.Spool(job));
+    }
+  }
+
+  /** Learns how often a suspect has been started before, with no result. */
+  public void recorded(Job job, int earlierStarts) {
+    Scheduler.Place place = scheduler.isolated;
+    if (place != null
+        && scheduler.isIsolated(job)
+        && scheduler.tasks.isEmpty()
+        && job.state == Job.State.ACTIVE) {
+      attempts.recorded(place.consumer(), job, earlierStarts, now);
+    }
+  }
+
+  /** Learns that a task's thread is free. What its handlers published may still be unconfirmed. */
+  public void returned(Task task) {
+    Job job = task.job;
+    if (!scheduler.release(task, consumers, now)) {
+      scheduler.hanging--;
+      job.hanging = false;
+    } else if (!task.reading) {
+      task.consumer.sizer.handled(job, now - task.startedAt);
+      task.consumer.longestRun = Math.max(task.consumer.longestRun, now - task.startedAt);
+      scheduler.endIsolation(job, true);
+    }
+    if (job.state == Job.State.DONE || job.state == Job.State.DROPPED) {
+      scheduler.endIsolation(job, true);
+      scheduler.leaveKey(task.consumer, job);
+    }
+  }
+
+  /** Learns a job's key, or null if the reading ran out of memory. */
+  public void read(Task task, @Nullable String key) {
+    if (task.job.state == Job.State.ACTIVE) {
+      attempts.read(task, key, now);
+    }
+  }
+
+  /** Learns the result of an attempt: the handlers that succeeded, and the failures. */
+  public void finished(Task task, List<String> succeeded, List<? extends Failed> failures) {
+    if (task.job.state == Job.State.ACTIVE) {
+      attempts.finished(task, succeeded, failures, now);
+    }
+  }
+
+  /** Learns that a copy is stored, or why it is not. */
+  public void stored(Effect.OnBroker copy, Job job, @Nullable String refusal) {
+    if (job.state == Job.State.STORING) {
+      attempts.stored(copy, job, refusal, now);
+    }
+  }
+
+  /** Looks at everything that depends on the time. */
+  public void tick() {
+    effects.tick(now);
+    List.copyOf(scheduler.tasks).forEach(this::watch);
+    Scheduler.Place suspect = scheduler.isolated;
+    if (suspect != null && now - suspect.job().since >= 2 * STUCK) {
+      recorded(suspect.job(), 0);
+    }
+    for (Consumer consumer : consumers) {
+      consumer.outage.update(now);
+      attempts.tick(consumer, now);
+      acknowledge(consumer);
+      if (consumer.isReceiving() && !consumer.history && isExpiring(consumer)) {
+        consumer.block = Block.EXPIRY;
+      }
+      if (consumer.state == State.OPEN && consumer.shares() && isHoarding(consumer)) {
+        consumer.sizer.reset();
+        consumer.mostRunning = 0;
+        consumer.starved = true;
+        giveBack(consumer);
+      }
+    }
+  }
+
+  private void watch(Task task) {
+    long running = now - task.startedAt;
+    if (running >= STUCK && !task.reported) {
+      task.reported = true;
+      effects.add(new Effect.Warn(task));
+    }
+    if (running >= policy.timeout()) {
+      scheduler.release(task, consumers, now);
+      scheduler.hanging++;
+      scheduler.endIsolation(task.job, false);
+      task.job.hanging = task.job.state != Job.State.DROPPED;
+      if (!task.job.hanging) {
+        scheduler.leaveKey(task.consumer, task.job);
+      }
+      effects.add(new Effect.Interrupt(task, true));
+    } else if (policy.ordered()
+        && task.job.state == Job.State.DROPPED
+        && !task.interrupted
+        && now - task.job.since >= Consumer.LEASE / 2) {
+      // The next instance is about to start on this key.
+      task.interrupted = true;
+      effects.add(new Effect.Interrupt(task, false));
+    }
+  }
+
+  private boolean isExpiring(Consumer consumer) {
+    long limit = LONGEST_HOLD - (policy.ordered() ? consumer.longestRun : 0);
+    return policy.mode() != Policy.Mode.BROADCAST
+        && consumer.jobs.stream()
+            .takeWhile(job -> now - job.arrivedAt >= limit)
+            .anyMatch(job -> job.state != Job.State.ACTIVE);
+  }
+
+  private boolean isHoarding(Consumer consumer) {
+    return consumer.ready.stream()
+        .filter(this::canGoBack)
+        .limit(1)
+        .anyMatch(job -> now - job.arrivedAt >= Scheduler.PATIENCE);
+  }
+
+  private boolean canGoBack(Job job) {
+    return job.state == Job.State.WAITING && !job.kept && !scheduler.isIsolated(job);
+  }
+
+  /** Acts on the events since the last step, and returns the effects. */
+  public List<Effect> step() {
+    flowing.clear();
+    for (Consumer consumer : consumers) {
+      steer(consumer);
+      if (!paused && !consumer.held && consumer.block == Block.NONE && consumer.isReceiving()) {
+        flowing.add(consumer);
+      }
+    }
+    Scheduler.Place suspect = scheduler.isolated;
+    if (suspect != null && scheduler.tasks.isEmpty() && !flowing.contains(suspect.consumer())) {
+      scheduler.endIsolation(suspect.job(), true);
+      if (suspect.job().state == Job.State.ACTIVE) {
+        attempts.recorded(suspect.consumer(), suspect.job(), 0, now);
+      }
+    }
+    scheduler.dispatch(flowing, now);
+    boolean busy = !scheduler.tasks.isEmpty();
+    for (Consumer consumer : consumers) {
+      // Again, since a start may have shut the gate. The window narrows before an acknowledgement
+      // draws the next message.
+      steer(consumer);
+      int held = consumer.jobs.size() + consumer.done.size();
+      // Each acknowledgement is a write to the broker's disk, so they gather.
+      if (consumer.done.size() * 8 >= consumer.window.messages() || consumer.isolating) {
+        acknowledge(consumer);
+      } else if (!consumer.done.isEmpty() && held * 4 > consumer.window.messages() * 3) {
+        effects.isDue(now + TICK / 5, now);
+      }
+      busy |= held > 0 || consumer.outage.pace > 0;
+    }
+    if (busy) {
+      effects.isDue(now + TICK, now);
+    }
+    return effects.take();
+  }
+
+  /** Moves a consumer one state towards what is wanted of it. */
+  private void steer(Consumer consumer) {
+    boolean wanted = !paused && !consumer.held;
+    boolean leaving = !wanted || consumer.block == Block.EXPIRY;
+    if (consumer.state == State.CLOSED) {
+      if (wanted && consumer.connected && effects.isDue(consumer.reopenAt, now)) {
+        effects.add(consumer.open());
+      }
+    } else if (leaving
+        && consumer.isReceiving()
+        && (policy.mode() == Policy.Mode.BROADCAST || !consumer.isBusy())) {
+      close(consumer);
+    } else if (consumer.state != State.OPEN) {
+      return;
+    } else if (leaving) {
+      if (consumer.shares() && (consumer.window.messages() > 0 || isHoldingWork(consumer))) {
+        giveBack(consumer);
+      }
+    } else if (consumer.block == Block.RESIZE) {
+      if (!policy.ordered() || !consumer.isBusy()) {
+        giveBack(consumer);
+      }
+    } else {
+      Window window = scheduler.windowFor(consumer, now);
+      if (!window.equals(consumer.window)) {
+        consumer.state = State.RESIZING;
+        consumer.window = window;
+        effects.add(new Effect.Resize(consumer, window));
+      }
+    }
+  }
+
+  private boolean isHoldingWork(Consumer consumer) {
+    return consumer.block == Block.RESIZE || consumer.ready.stream().anyMatch(this::canGoBack);
+  }
+
+  private void giveBack(Consumer consumer) {
+    drop(consumer, job -> policy.ordered() || canGoBack(job));
+    acknowledge(consumer);
+    effects.add(new Effect.GiveBack(consumer, List.copyOf(consumer.jobs)));
+    consumer.state = State.GIVING_BACK;
+    consumer.block = consumer.block == Block.RESIZE ? Block.NONE : consumer.block;
+    consumer.window = new Window(0, 0);
+    consumer.takingOver = true;
+  }
+
+  private void close(Consumer consumer) {
+    if (consumer.state != State.CLOSED && consumer.state != State.CLOSING) {
+      acknowledge(consumer);
+      drop(consumer, job -> true);
+      consumer.state = State.CLOSING;
+      effects.add(new Effect.Close(consumer));
+    }
+  }
+
+  private void acknowledge(Consumer consumer) {
+    if (!consumer.done.isEmpty()) {
+      effects.add(consumer.acknowledge());
+    }
+  }
+
+  private void drop(Consumer consumer, Predicate<Job> chosen) {
+    List<Job> unused = new ArrayList<>();
+    for (Job job : consumer.jobs.stream().filter(chosen).toList()) {
+      boolean running = scheduler.tasks.stream().anyMatch(task -> task.job.equals(job));
+      consumer.remove(job, Job.State.DROPPED, now);
+      if (!running) {
+        unused.add(job);
+        scheduler.endIsolation(job, true);
+        scheduler.leaveKey(consumer, job);
+      }
+    }
+    scheduler.freeHangingKeys(consumer);
+    consumer.ready.removeIf(job -> job.state == Job.State.DROPPED);
+    consumer.unread.removeIf(job -> job.state == Job.State.DROPPED);
+    effects.add(new Effect.Discard(unused));
+  }
+
+  /** Whether no handler is running. */
+  public boolean isQuiet() {
+    return scheduler.tasks.isEmpty();
+  }
+
+  /** Whether every receiver is closed. */
+  public boolean isClosed() {
+    return consumers.stream().allMatch(consumer -> consumer.state == State.CLOSED);
+  }
+
+  /** Whether a consumer's receiver is open. */
+  public boolean isReceiving(Consumer consumer) {
+    return consumer.isReceiving();
+  }
+
+  /** Returns since when a consumer has had no work, or the end of time while it has some. */
+  public long idleSince(Consumer consumer) {
+    return consumer.jobs.isEmpty() ? consumer.lastProgress : Long.MAX_VALUE;
+  }
+
+  /** Reports on a consumer. */
+  public Health.Part health(Consumer consumer, String name, String broker) {
+    if (paused) {
+      return new Health.Part(name, Health.State.PAUSED, "paused");
+    }
+    String trouble = consumer.trouble;
+    if (!consumer.connected || (!consumer.held && (trouble != null || !consumer.everOpened))) {
+      return new Health.Part(name, Health.State.DOWN, trouble != null ? trouble : "not connected");
+    }
+    String stall = stall(consumer);
+    return stall != null
+        ? new Health.Part(name, Health.State.STALLED, stall)
+        : new Health.Part(
+            name,
+            Health.State.UP,
+            (consumer.held ? "waiting for its turn on broker " : "receiving from broker ") + broker);
+  }
+
+  private @Nullable String stall(Consumer consumer) {
+    long stuck = scheduler.tasks.stream().filter(task -> task.reported).count();
+    if (consumer.outage.reason != null) {
+      return consumer.outage.reason + ", so it tries only a few messages until one succeeds";
+    } else if (consumer.parkingTrouble != null) {
+      return "a dead letter cannot be stored: " + consumer.parkingTrouble;
+    } else if (scheduler.hanging >= Scheduler.MOST_HANGING) {
+      return scheduler.hanging + " handlers have timed out and not returned";
+    } else if (stuck >= policy.concurrency() || (stuck > 0 && scheduler.isolated != null)) {
+      return "every handler has been running for over a minute";
+    }
+    boolean blocked = !consumer.shares()
+        || consumer.isolating
+        || consumer.block != Block.NONE
+        || consumer.jobs.size() >= consumer.window.messages();
+    return blocked
+            && !consumer.jobs.isEmpty()
+            && now - Math.max(consumer.lastProgress, scheduler.gate(consumer)) >= STUCK
+        ? "no message has been finished for over a minute, and " + consumer.jobs.size()
+            + " wait for a handler or a retry"
+        : null;
+  }
+}
