@@ -6,11 +6,14 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A message was refused before anything was sent: it breaks its contract or a limit. */
+/**
+ * A message was refused before anything was sent: it breaks its contract or a limit, or an
+ * {@link Extension} refused it.
+ */
 public final class InvalidMessageException extends TidingsException {
   private final List<Violation> violations;
 
-  /** Makes one for a broken limit, or a payload that cannot be written. */
+  /** Makes one for a broken limit, a payload that cannot be written, or a refusal. */
   public InvalidMessageException(String message, @Nullable Throwable cause) {
     super(message, cause);
     this.violations = List.of();

@@ -10,6 +10,7 @@ import dev.tidings.conformance.rig.BrokerKind;
 import dev.tidings.conformance.rig.ChildJvm;
 import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.integration.RetryControl;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -34,7 +35,7 @@ class LogContextTest {
 
     public static void main(String[] args) throws InterruptedException {
       CountDownLatch retried = new CountDownLatch(1);
-      Extension afterwards = new Extension() {
+      Extension afterwards = new RetryControl() {
         @Override
         public Duration retryDelay(Duration planned) {
           System.out.println("context: between " + MDC.get("messageId"));

@@ -1,6 +1,5 @@
 package dev.tidings.internal.bus;
 
-import dev.tidings.Extension;
 import dev.tidings.GroupQueue;
 import dev.tidings.Health;
 import dev.tidings.History;
@@ -13,6 +12,9 @@ import dev.tidings.Topic;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
+import dev.tidings.integration.BusAccess;
+import dev.tidings.integration.EncodedMessage;
+import dev.tidings.integration.Outbox;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.group.ManagedGroup;
 import dev.tidings.internal.handler.SubscriberDefinition;
@@ -109,8 +111,7 @@ final class Bus implements Tidings {
     return subscription;
   }
 
-  TopicPublisher route(
-      PayloadType payload, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
+  TopicPublisher route(PayloadType payload, TopicTemplate topic, @Nullable Outbox outbox) {
     presence.add(payload, topic);
     return publishing.route(payload, topic, outbox);
   }
@@ -215,7 +216,7 @@ final class Bus implements Tidings {
     }
   }
 
-  private final class Inside implements Extension.Bus {
+  private final class Inside implements BusAccess {
     @Override
     public String service() {
       return settings.get(Setting.SERVICE);
@@ -232,7 +233,7 @@ final class Bus implements Tidings {
     }
 
     @Override
-    public CompletableFuture<Receipt> send(Extension.Outbound message) {
+    public CompletableFuture<Receipt> send(EncodedMessage message) {
       return publishing.send(message);
     }
 

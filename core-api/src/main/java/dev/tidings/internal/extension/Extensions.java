@@ -1,9 +1,18 @@
 package dev.tidings.internal.extension;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidings.Extension;
 import dev.tidings.Health;
+import dev.tidings.InvalidMessageException;
 import dev.tidings.Metadata;
 import dev.tidings.Receipt;
+import dev.tidings.integration.BusAccess;
+import dev.tidings.integration.EncodedMessage;
+import dev.tidings.integration.Inbox;
+import dev.tidings.integration.Outbox;
+import dev.tidings.integration.RetryControl;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,31 +23,40 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The extensions of one bus. One that only watches cannot fail a message: what it throws is logged.
+ * The extensions of one bus. Only an interceptor can fail a message: what any other method throws
+ * is logged.
  */
 public final class Extensions {
   private static final Logger LOG = LoggerFactory.getLogger(Extensions.class);
+  private static final String MESSAGE_ID = "messageId";
 
   private final List<Extension> all;
+  private final List<RetryControl> retryControls;
   private final Deque<Extension> started = new ArrayDeque<>();
 
   /** Takes them in the order in which they were added. */
   public Extensions(List<Extension> all) {
     this.all = List.copyOf(all);
+    this.retryControls = ofKind(RetryControl.class).toList();
   }
 
-  /** Gives the first of a kind. */
+  /** Returns whether there are none, so that nothing needs to be prepared for them. */
+  public boolean isEmpty() {
+    return all.isEmpty();
+  }
+
+  /** Returns the first of a kind. */
   public <T extends Extension> Optional<T> find(Class<T> kind) {
-    return all.stream().filter(kind::isInstance).map(kind::cast).findFirst();
+    return ofKind(kind).findFirst();
   }
 
   /** Starts each. */
-  public synchronized void start(Extension.Bus bus) {
+  public synchronized void start(BusAccess bus) {
     for (Extension extension : all) {
       extension.start(bus);
       started.push(extension);
@@ -52,55 +70,107 @@ public final class Extensions {
     }
   }
 
-  /** Gives a publisher's headers with those that extensions add. */
-  public Map<String, String> headers(Map<String, String> given) {
+  /**
+   * Returns a message as the interceptors leave it.
+   *
+   * @throws InvalidMessageException if one refuses it
+   */
+  public EncodedMessage publish(EncodedMessage message, Object payload) {
     if (all.isEmpty()) {
-      return given;
+      return message;
     }
-    Map<String, String> headers = new HashMap<>(given);
-    tell(extension -> extension.addHeaders(headers));
-    return headers;
+    Map<String, String> headers = new HashMap<>(message.headers());
+    Extension.PublishCall call = new InterceptedPublish(message, payload, headers);
+    for (Extension extension : all) {
+      try {
+        extension.publish(call);
+        if (headers.containsKey(null) || headers.containsValue(null)) {
+          throw new IllegalArgumentException("it set a header whose name or value is null");
+        }
+      } catch (RuntimeException e) {
+        throw new InvalidMessageException(
+            "The extension " + extension.getClass().getName() + " refused the message: "
+                + requireNonNullElse(e.getMessage(), e.toString()),
+            e);
+      }
+    }
+    return message.withHeaders(headers);
   }
 
-  /** Tells of a message on its way. */
-  public void sending(Extension.Outbound message, CompletableFuture<Receipt> outcome) {
+  /** Tells the listeners of a message that leaves for the broker. */
+  public void sending(EncodedMessage message, CompletableFuture<Receipt> outcome) {
     if (!all.isEmpty()) {
       CompletionStage<Receipt> view = outcome.minimalCompletionStage();
-      tell(extension -> extension.sending(message, view));
+      tell(extension -> extension.onSend(message, view));
     }
   }
 
-  /** Runs a handler inside every extension. */
-  public void handle(Extension.HandlerCall call, Extension.Invocation handler) throws Throwable {
-    handle(0, call, handler);
-  }
-
-  private void handle(int index, Extension.HandlerCall call, Extension.Invocation handler)
+  /**
+   * Runs a handler inside every interceptor.
+   *
+   * @param inbox whether its subscriber says {@code inbox = true}
+   * @param again whether this is a replay that asked to be handled again
+   */
+  public void handle(
+      Extension.HandlerCall call, boolean inbox, boolean again, Extension.Invocation handler)
       throws Throwable {
-    if (index == all.size()) {
-      handler.proceed();
-    } else {
-      all.get(index).handle(call, () -> handle(index + 1, call, handler));
+    Extension.Invocation chain = handler;
+    for (int i = all.size() - 1; i >= 0; i--) {
+      Extension extension = all.get(i);
+      Extension.Invocation inner = chain;
+      Extension.Invocation next = inbox && extension instanceof Inbox store
+          ? () -> store.handleOnce(call, again, inner)
+          : inner;
+      chain = () -> extension.handle(call, next);
     }
+    chain.proceed();
   }
 
-  /** Tells of a message's fate. */
-  public void noted(Extension.Fate fate, @Nullable String group, String channel, Metadata message) {
-    tell(extension -> extension.noted(fate, group, channel, message));
+  /** Tells the listeners what became of a received message. */
+  public void report(Extension.Outcome outcome) {
+    tell(extension -> extension.onOutcome(outcome));
   }
 
-  /** Gives the wait before a retry. */
+  /** Puts a message's id, and what the extensions supply for it, into this thread's MDC. */
+  public LogContext logContext(Metadata message) {
+    LogContext supplied = null;
+    if (!all.isEmpty()) {
+      Map<String, String> entries = new HashMap<>();
+      tell(extension -> entries.putAll(extension.logContext(message)));
+      for (Map.Entry<String, String> entry : entries.entrySet()) {
+        if (entry.getKey() != null && entry.getValue() != null) {
+          supplied = new LogContext(entry.getKey(), entry.getValue(), supplied);
+        }
+      }
+    }
+    return new LogContext(MESSAGE_ID, message.id(), supplied);
+  }
+
+  /** Returns the wait before a retry, which is never negative. */
   public Duration retryDelay(Duration planned) {
     Duration delay = planned;
-    for (Extension extension : all) {
-      delay = extension.retryDelay(delay);
+    for (RetryControl control : retryControls) {
+      try {
+        delay = requireNonNull(control.retryDelay(delay), "retryDelay returned null");
+      } catch (RuntimeException e) {
+        logFailure(control, e);
+      }
     }
-    return delay;
+    return delay.isNegative() ? Duration.ZERO : delay;
   }
 
-  /** Gives what they report. */
+  /** Returns whether groups may take a run of failures for an outage. The test kit says no. */
+  public boolean detectsOutages() {
+    return retryControls.stream().allMatch(RetryControl::detectsOutages);
+  }
+
+  /** Returns what the outbox reports. */
   public List<Health.Part> health() {
-    return all.stream().flatMap(extension -> extension.health().stream()).toList();
+    return ofKind(Outbox.class).flatMap(outbox -> outbox.health().stream()).toList();
+  }
+
+  private <T> Stream<T> ofKind(Class<T> kind) {
+    return all.stream().filter(kind::isInstance).map(kind::cast);
   }
 
   private void tell(Consumer<Extension> news) {
@@ -111,7 +181,11 @@ public final class Extensions {
     try {
       call.accept(extension);
     } catch (RuntimeException e) {
-      LOG.error("The extension {} failed", extension.getClass().getName(), e);
+      logFailure(extension, e);
     }
+  }
+
+  private static void logFailure(Extension extension, RuntimeException failure) {
+    LOG.error("The extension {} failed", extension.getClass().getName(), failure);
   }
 }

@@ -4,23 +4,27 @@ import dev.tidings.Delivery;
 import dev.tidings.Extension;
 import dev.tidings.Metadata;
 import dev.tidings.internal.extension.Extensions;
+import dev.tidings.internal.extension.LogContext;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.MDC;
 
 /**
- * Calls a subscriber's handlers on one channel, inside the bus's extensions and with the message's
- * id in the log's context.
+ * Calls a subscriber's handlers on one channel, inside the bus's extensions and the message's log
+ * context.
  */
 public final class Invoker {
-  private static final String MDC_KEY = "messageId";
+  private record Call(@Nullable String group, String channel, String handler, Delivery delivery)
+      implements Extension.HandlerCall {}
+
+  private record Outcome(Kind kind, @Nullable String group, String channel, Metadata message)
+      implements Extension.Outcome {}
 
   private final @Nullable String group;
   private final String channel;
   private final Extensions extensions;
 
-  /** Makes one for a subscriber on a channel. */
+  /** Creates one for a subscriber on a channel. */
   public Invoker(SubscriberDefinition subscriber, String channel, Extensions extensions) {
     this.group = subscriber.broadcast() ? null : subscriber.name();
     this.channel = channel;
@@ -37,31 +41,46 @@ public final class Invoker {
       Plan.Call call, Delivery delivery, boolean again, Extension.Invocation beforeCommit)
       throws Throwable {
     Handler handler = call.handler();
-    MDC.put(MDC_KEY, delivery.id());
-    try {
-      extensions.handle(
-          new Extension.HandlerCall(
-              group, channel, handler.name(), delivery, handler.inbox(), handler.inbox() && !again),
-          () -> {
-            if (handler.body().run(call.payload(), delivery) instanceof CompletionStage<?> stage) {
-              stage.toCompletableFuture().get();
-            }
-            if (handler.inbox()) {
-              beforeCommit.proceed();
-            }
-          });
-    } finally {
-      MDC.remove(MDC_KEY);
+    try (LogContext context = logContext(delivery)) {
+      if (extensions.isEmpty()) {
+        invoke(call, delivery, beforeCommit);
+      } else {
+        extensions.handle(
+            new Call(group, channel, handler.name(), delivery),
+            handler.inbox(),
+            again,
+            () -> invoke(call, delivery, beforeCommit));
+      }
     }
   }
 
-  /** Tells the extensions of a message's fate. */
-  public void note(Extension.Fate fate, Metadata message) {
-    extensions.noted(fate, group, channel, message);
+  private static void invoke(Plan.Call call, Delivery delivery, Extension.Invocation beforeCommit)
+      throws Throwable {
+    if (call.handler().body().run(call.payload(), delivery) instanceof CompletionStage<?> stage) {
+      stage.toCompletableFuture().get();
+    }
+    if (call.handler().inbox()) {
+      beforeCommit.proceed();
+    }
   }
 
-  /** Gives the wait before a retry, which an extension may change. */
+  /** Tells the extensions what became of a message. */
+  public void note(Extension.Outcome.Kind kind, Metadata message) {
+    if (!extensions.isEmpty()) {
+      extensions.report(new Outcome(kind, group, channel, message));
+    }
+  }
+
+  /** Returns the wait before a retry, which an extension may change. */
   public Duration retryDelay(Duration planned) {
     return extensions.retryDelay(planned);
+  }
+
+  /**
+   * Puts a message's id, and what the extensions supply for it, into this thread's MDC until the
+   * result is closed.
+   */
+  public LogContext logContext(Metadata message) {
+    return extensions.logContext(message);
   }
 }

@@ -2,7 +2,7 @@ package dev.tidings.internal.handler;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidings.Extension;
+import dev.tidings.integration.Inbox;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.settings.Durations;
@@ -88,7 +88,7 @@ public record SubscriberDefinition(
   /** Notes a mistake if it needs an inbox that the bus lacks. */
   public void checkInbox(Extensions extensions, Mistakes mistakes) {
     if (handlers.stream().anyMatch(Handler::inbox)
-        && extensions.find(Extension.Inbox.class).isEmpty()) {
+        && extensions.find(Inbox.class).isEmpty()) {
       mistakes
           .at("Group " + name)
           .add("inbox = true needs the inbox of tidings-jdbc among the bus's extensions");

@@ -1,9 +1,9 @@
 package dev.tidings.internal.publish;
 
-import dev.tidings.Extension;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.PublishException;
 import dev.tidings.Receipt;
+import dev.tidings.integration.EncodedMessage;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.wire.HeaderWriter;
@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
  */
 final class ChannelPublisher {
   /** A message with its form on the wire. */
-  record Ready(Extension.Outbound outbound, Message message) {
+  record Ready(EncodedMessage outbound, Message message) {
     Receipt receipt() {
       return outbound.receipt();
     }
@@ -46,8 +46,8 @@ final class ChannelPublisher {
   }
 
   /** Throws {@link InvalidMessageException} past a limit. */
-  Ready stamp(Extension.Outbound outbound) {
-    Message message = stamp.message(outbound.receipt(), outbound.headers(), outbound.body());
+  Ready stamp(EncodedMessage outbound) {
+    Message message = stamp.message(outbound.receipt(), outbound.headers(), outbound.bytes());
     String breach = Limits.breach(message);
     if (breach != null) {
       throw new InvalidMessageException("The message cannot be sent: " + breach, null);

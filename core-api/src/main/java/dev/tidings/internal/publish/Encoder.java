@@ -2,10 +2,10 @@ package dev.tidings.internal.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidings.Extension;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Receipt;
 import dev.tidings.contracts.Json;
+import dev.tidings.integration.EncodedMessage;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.topic.TopicTemplate;
@@ -39,8 +39,8 @@ final class Encoder {
     this.key = withKey ? type.keyFields() : List.of();
   }
 
-  /** Throws {@link InvalidMessageException} for whatever cannot be sent as it is. */
-  Extension.Outbound encode(
+  /** Throws {@link InvalidMessageException} for what cannot be sent, or is refused. */
+  EncodedMessage encode(
       @Nullable Object payload, @Nullable String id, Map<String, String> headers) {
     if (payload == null) {
       throw new InvalidMessageException("The payload is null", null);
@@ -50,18 +50,15 @@ final class Encoder {
       byte[] body =
           type.text() ? whole("the text", (String) payload).getBytes(UTF_8) : Json.write(tree);
       String filled = topic.hasFields() ? whole("the topic", topic.fill(tree)) : topic.fill(tree);
-      headers.forEach(
-          (name, value) -> whole("the header " + whole("a header's name", name), value));
       Receipt receipt =
           new Receipt(id != null ? whole("the id", id) : Ids.next(), filled, Instant.now());
-      return new Extension.Outbound(
-          receipt,
-          source,
-          type.contract(),
-          type.text(),
-          extensions.headers(headers),
-          body,
-          key.isEmpty() ? null : PayloadType.keyOf(key, tree));
+      EncodedMessage message = extensions.publish(
+          new EncodedMessage(receipt, source, type.contract(), type.text(), headers, body),
+          payload);
+      message
+          .headers()
+          .forEach((name, value) -> whole("the header " + whole("a header's name", name), value));
+      return key.isEmpty() ? message : message.withKey(PayloadType.keyOf(key, tree));
     } catch (Json.Malformed | IllegalArgumentException e) {
       throw new InvalidMessageException("The message cannot be sent: " + e.getMessage(), e);
     }

@@ -2,9 +2,9 @@ package dev.tidings.internal.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidings.Extension;
 import dev.tidings.PublishOptions;
 import dev.tidings.contracts.Contracts;
+import dev.tidings.integration.Outbox;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.payload.Mistakes;
 import java.lang.invoke.MethodHandle;
@@ -38,12 +38,11 @@ public final class PublisherProxy {
       Class<T> type,
       Contracts contracts,
       Extensions extensions,
-      BiFunction<PublishMethod, Extension.@Nullable Outbox, TopicPublisher> routes) {
+      BiFunction<PublishMethod, @Nullable Outbox, TopicPublisher> routes) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
     List<PublishMethod> plans = PublishMethod.readAll(type, contracts, mistakes);
-    Extension.Outbox outbox = PublishMethod.usesOutbox(type)
-        ? extensions.find(Extension.Outbox.class).orElse(null)
-        : null;
+    Outbox outbox =
+        PublishMethod.usesOutbox(type) ? extensions.find(Outbox.class).orElse(null) : null;
     if (outbox == null && PublishMethod.usesOutbox(type)) {
       mistakes
           .at(type.getSimpleName())

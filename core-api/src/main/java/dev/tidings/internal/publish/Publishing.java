@@ -1,8 +1,9 @@
 package dev.tidings.internal.publish;
 
-import dev.tidings.Extension;
 import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
+import dev.tidings.integration.EncodedMessage;
+import dev.tidings.integration.Outbox;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.history.RetentionManager;
 import dev.tidings.internal.link.Deadline;
@@ -66,8 +67,7 @@ public final class Publishing {
   }
 
   /** Gives the way to publish one kind of payload to a topic, through an outbox if one is given. */
-  public TopicPublisher route(
-      PayloadType type, TopicTemplate topic, Extension.@Nullable Outbox outbox) {
+  public TopicPublisher route(PayloadType type, TopicTemplate topic, @Nullable Outbox outbox) {
     String source = settings.get(Setting.SERVICE);
     Encoder encoder = new Encoder(type, topic, source, extensions, outbox != null);
     return new TopicPublisher(
@@ -77,7 +77,7 @@ public final class Publishing {
   }
 
   /** Publishes a message that was validated earlier. */
-  public CompletableFuture<Receipt> send(Extension.Outbound message) {
+  public CompletableFuture<Receipt> send(EncodedMessage message) {
     ChannelPublisher channelPublisher = channelPublisher(
         new Kind(message.channel(), message.source(), message.contract(), message.text()));
     return channelPublisher.submitWithoutWaiting(channelPublisher.stamp(message));

@@ -1,12 +1,12 @@
 package dev.tidings.internal.publish;
 
-import dev.tidings.Extension;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.PublishException;
 import dev.tidings.PublishListException;
 import dev.tidings.PublishOptions;
 import dev.tidings.Receipt;
 import dev.tidings.TidingsException;
+import dev.tidings.integration.Outbox;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.publish.ChannelPublisher.Ready;
@@ -24,10 +24,9 @@ public final class TopicPublisher {
   private final Encoder encoder;
   private final ChannelPublisher channelPublisher;
   private final Lane lane;
-  private final Extension.@Nullable Outbox outbox;
+  private final @Nullable Outbox outbox;
 
-  TopicPublisher(
-      Encoder encoder, ChannelPublisher channelPublisher, Extension.@Nullable Outbox outbox) {
+  TopicPublisher(Encoder encoder, ChannelPublisher channelPublisher, @Nullable Outbox outbox) {
     this.encoder = encoder;
     this.channelPublisher = channelPublisher;
     this.lane = channelPublisher.lane;
@@ -93,7 +92,7 @@ public final class TopicPublisher {
     return channelPublisher.stamp(encoder.encode(payload, id, options.headers()));
   }
 
-  private static List<Receipt> store(Extension.Outbox outbox, List<Ready> all) {
+  private static List<Receipt> store(Outbox outbox, List<Ready> all) {
     outbox.store(all.stream().map(Ready::outbound).toList());
     return all.stream().map(Ready::receipt).toList();
   }

@@ -3,6 +3,7 @@ package dev.tidings.internal.receive;
 import dev.tidings.Delivery;
 import dev.tidings.Extension;
 import dev.tidings.Metadata;
+import dev.tidings.internal.extension.LogContext;
 import dev.tidings.internal.handler.Failure;
 import dev.tidings.internal.handler.Handler;
 import dev.tidings.internal.handler.HandlerDelivery;
@@ -123,7 +124,7 @@ final class Pipeline {
     RetryHeaders retryHeaders = prepared.envelope().retryHeaders();
     if (plan.skipped()) {
       counters.skipped.increment();
-      invoker.note(Extension.Fate.SKIPPED, prepared.envelope());
+      invoker.note(Extension.Outcome.Kind.SKIPPED, prepared.envelope());
     }
     List<CompletableFuture<@Nullable Failure>> open = new ArrayList<>();
     for (Plan.Call call : plan.calls()) {
@@ -201,7 +202,7 @@ final class Pipeline {
         retries.add(new Retry(
             envelope, RetryHeaders.retry(envelope, failure.handlerName(), others), delay));
         counters.retried.increment();
-        invoker.note(Extension.Fate.RETRIED, envelope);
+        invoker.note(Extension.Outcome.Kind.RETRIED, envelope);
         log(Level.WARN, envelope, failure, "it is retried in " + Durations.format(delay));
       } else {
         Message copy = RetryHeaders.deadLetter(
@@ -213,7 +214,7 @@ final class Pipeline {
             failure.stackTrace());
         parked.add(parking.bury(job, envelope, copy).thenRun(() -> {
           counters.deadLettered.increment();
-          invoker.note(Extension.Fate.DEAD_LETTERED, envelope);
+          invoker.note(Extension.Outcome.Kind.DEAD_LETTERED, envelope);
         }));
         log(Level.ERROR, envelope, failure, "it becomes a dead letter");
       }
@@ -224,7 +225,7 @@ final class Pipeline {
   private void log(Level level, Envelope envelope, Failure failure, String fate) {
     // The stack is shown on the first and the last attempt, which is enough to find the fault.
     boolean showStack = level == Level.ERROR || envelope.retryHeaders().attempts() == 0;
-    try {
+    try (LogContext context = invoker.logContext(envelope)) {
       LOG.atLevel(level)
           .setCause(showStack ? failure.error() : null)
           .log(

@@ -1,6 +1,7 @@
 package dev.tidings.internal.replay;
 
 import dev.tidings.TidingsException;
+import dev.tidings.internal.extension.LogContext;
 import dev.tidings.internal.handler.Failure;
 import dev.tidings.internal.handler.HandlerDelivery;
 import dev.tidings.internal.handler.Invoker;
@@ -65,7 +66,9 @@ final class HandlerSink implements Sink {
         if (failure.error() != null) {
           throw stopped(message, failure);
         }
-        LOG.warn("Message {} is left out of the replay: {}", message.id(), failure.reason());
+        try (LogContext context = target.invoker().logContext(message)) {
+          LOG.warn("Message {} is left out of the replay: {}", message.id(), failure.reason());
+        }
         result = Result.UNREADABLE;
       }
     }

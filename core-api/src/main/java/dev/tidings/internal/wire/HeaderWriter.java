@@ -2,6 +2,7 @@ package dev.tidings.internal.wire;
 
 import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
+import dev.tidings.integration.EncodedMessage;
 import dev.tidings.spi.Message;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Writes the headers of one kind of message, for one broker. */
 public final class HeaderWriter {
   /** The type of a {@code String} payload. */
-  public static final String TEXT = "tidings.text";
+  public static final String TEXT = EncodedMessage.TEXT;
 
   /** The type of a JSON payload with no contract. */
-  public static final String JSON = "tidings.json";
+  public static final String JSON = EncodedMessage.JSON;
 
   private final Attributes names;
   private final String source;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.tidings.Extension;
+import dev.tidings.integration.BusAccess;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,14 +35,14 @@ final class Dispatch {
   /** What has been learnt of some rows. */
   record News(List<Row> confirmed, Map<Row, String> failed) {}
 
-  private final Extension.Bus bus;
+  private final BusAccess bus;
   private final BlockingQueue<Answer> answers = new LinkedBlockingQueue<>();
   private final List<Answer> answered = new ArrayList<>();
   private final Set<Row> unanswered = new HashSet<>();
   private final Runnable onLateAnswer;
   private volatile boolean late;
 
-  Dispatch(Extension.Bus bus, Runnable onLateAnswer) {
+  Dispatch(BusAccess bus, Runnable onLateAnswer) {
     this.bus = bus;
     this.onLateAnswer = onLateAnswer;
   }

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tidings.Delivery;
 import dev.tidings.DoNotRetryException;
-import dev.tidings.Extension;
+import dev.tidings.integration.BusAccess;
+import dev.tidings.integration.Inbox;
 import dev.tidings.jdbc.InboxTable.Claim;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * Serves {@code @Subscriber(inbox = true)}: runs each handler in a transaction that also records
  * the message, so that its database effects happen once. Each bus needs one of its own.
  */
-public final class JdbcInbox implements Extension.Inbox {
+public final class JdbcInbox implements Inbox {
   private static final Logger LOG = LoggerFactory.getLogger(JdbcInbox.class);
 
   private final Transactions transactions;
@@ -46,7 +47,7 @@ public final class JdbcInbox implements Extension.Inbox {
       throw new IllegalStateException("This inbox already serves a bus");
     }
     Tables.prepare(transactions, "inbox", "tidings_inbox", "tidings_inbox_horizon");
-    Duration memory = bus.inboxMemory();
+    Duration memory = BusAccess.of(bus).inboxMemory();
     InboxTable made = new InboxTable(memory);
     table = made;
     cleaner = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -60,18 +61,14 @@ public final class JdbcInbox implements Extension.Inbox {
   }
 
   @Override
-  public void handle(HandlerCall call, Invocation handler) throws Throwable {
-    if (!call.inbox()) {
-      handler.proceed();
-      return;
-    }
+  public void handleOnce(HandlerCall call, boolean again, Invocation handler) throws Throwable {
     String group = requireNonNull(call.group());
     Delivery message = call.delivery();
     UUID key = Digest.of(call.handler(), requireNonNullElse(message.source(), ""), message.id());
     groups.add(group);
     transactions.<Throwable>run(connection -> {
       Claim claim = requireNonNull(table).claim(connection, group, key, message.time());
-      if (claim == Claim.NEW || !call.once()) {
+      if (claim == Claim.NEW || again) {
         handler.proceed();
       } else if (claim == Claim.TOO_OLD) {
         throw new DoNotRetryException("The message is from " + message.time()

@@ -1,8 +1,10 @@
 package dev.tidings.jdbc;
 
-import dev.tidings.Extension;
 import dev.tidings.Health;
 import dev.tidings.TidingsException;
+import dev.tidings.integration.BusAccess;
+import dev.tidings.integration.EncodedMessage;
+import dev.tidings.integration.Outbox;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Serves {@code @Publisher(outbox = true)}: stores messages in the caller's transaction, and relays
  * them to the broker once it has committed. Each bus needs one of its own.
  */
-public final class JdbcOutbox implements Extension.Outbox {
+public final class JdbcOutbox implements Outbox {
   private final Transactions transactions;
   private volatile @Nullable Relay relay;
 
@@ -27,13 +29,13 @@ public final class JdbcOutbox implements Extension.Outbox {
       throw new IllegalStateException("This outbox already serves a bus");
     }
     Tables.prepare(transactions, "outbox", "tidings_outbox");
-    Relay made = new Relay(transactions.dataSource(), bus);
+    Relay made = new Relay(transactions.dataSource(), BusAccess.of(bus));
     made.start();
     relay = made;
   }
 
   @Override
-  public void store(List<Outbound> messages) {
+  public void store(List<EncodedMessage> messages) {
     Relay running = relay;
     if (running == null) {
       throw new TidingsException("The outbox cannot store a message: its bus is closed");

@@ -3,7 +3,7 @@ package dev.tidings.jdbc;
 import static dev.tidings.jdbc.Connections.execute;
 import static dev.tidings.jdbc.Connections.prepare;
 
-import dev.tidings.Extension.Outbound;
+import dev.tidings.integration.EncodedMessage;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -92,14 +92,14 @@ final class OutboxTable {
     this.lock = (int) Digest.of(service).getMostSignificantBits();
   }
 
-  void insert(Connection connection, List<Outbound> messages) throws SQLException {
+  void insert(Connection connection, List<EncodedMessage> messages) throws SQLException {
     try (PreparedStatement insert = connection.prepareStatement(INSERT)) {
-      for (Outbound message : messages) {
+      for (EncodedMessage message : messages) {
         insert.setString(1, service);
         insert.setString(2, message.channel());
         insert.setObject(3, Row.key(message), Types.OTHER);
         insert.setString(4, Row.envelope(message));
-        insert.setBytes(5, message.body());
+        insert.setBytes(5, message.bytes());
         insert.addBatch();
       }
       insert.executeBatch();

@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.tidings.Extension;
 import dev.tidings.Health;
+import dev.tidings.integration.BusAccess;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Relay {
   final Runnable waker = this::wake;
 
   private final DataSource dataSource;
-  private final Extension.Bus bus;
+  private final BusAccess bus;
   private final Thread thread = new Thread(this::run, "tidings-outbox");
   private final Semaphore wakeUps = new Semaphore(0);
   private volatile boolean stopping;
@@ -52,7 +52,7 @@ final class Relay {
   private boolean workLeft;
   private long pause;
 
-  Relay(DataSource dataSource, Extension.Bus bus) {
+  Relay(DataSource dataSource, BusAccess bus) {
     this.dataSource = dataSource;
     this.bus = bus;
     this.table = new OutboxTable(bus.service());

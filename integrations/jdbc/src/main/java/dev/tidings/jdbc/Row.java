@@ -2,10 +2,10 @@ package dev.tidings.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidings.Extension.Outbound;
 import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Json;
+import dev.tidings.integration.EncodedMessage;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -40,16 +40,16 @@ final class Row {
   }
 
   /** Order goes by channel, so a key that is held up on one channel is free on the others. */
-  static @Nullable UUID key(Outbound message) {
+  static @Nullable UUID key(EncodedMessage message) {
     return message.key() == null ? null : Digest.of(message.channel(), message.key());
   }
 
-  static String envelope(Outbound message) {
+  static String envelope(EncodedMessage message) {
     ObjectNode envelope = Json.mapper()
         .createObjectNode()
-        .put("id", message.receipt().id())
-        .put("topic", message.receipt().topic())
-        .put("time", message.receipt().time().toString())
+        .put("id", message.id())
+        .put("topic", message.topic())
+        .put("time", message.time().toString())
         .put("text", message.text());
     if (message.contract() != null) {
       envelope.put("contract", message.contract().toString());
@@ -65,11 +65,11 @@ final class Row {
   }
 
   /** Throws if someone has damaged the row. */
-  Outbound message(String source) {
+  EncodedMessage message(String source) {
     JsonNode fields = Json.parse(envelope);
     Map<String, String> headers = new HashMap<>();
     fields.path("headers").forEachEntry((name, value) -> headers.put(name, value.stringValue()));
-    return new Outbound(
+    return new EncodedMessage(
         new Receipt(
             fields.required("id").stringValue(),
             fields.required("topic").stringValue(),
@@ -78,7 +78,6 @@ final class Row {
         fields.has("contract") ? ContractId.parse(fields.get("contract").stringValue()) : null,
         fields.required("text").booleanValue(),
         headers,
-        body,
-        null);
+        body);
   }
 }

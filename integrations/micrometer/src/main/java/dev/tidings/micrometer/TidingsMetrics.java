@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.tidings.Extension;
-import dev.tidings.Metadata;
 import dev.tidings.Receipt;
-import dev.tidings.contracts.ContractId;
 import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -82,15 +80,12 @@ public final class TidingsMetrics implements Extension {
   }
 
   @Override
-  public void sending(Outbound message, CompletionStage<Receipt> outcome) {
+  public void onSend(OutgoingMessage message, CompletionStage<Receipt> confirmation) {
     long began = clock.monotonicTime();
     String channel = message.channel();
-    String type = Names.type(message);
-    ContractId contract = message.contract();
-    if (contract != null) {
-      countIfDeprecated("publish", type, contract.version().toString());
-    }
-    outcome.whenComplete((receipt, error) -> published
+    String type = message.type();
+    countIfDeprecated("publish", type, message.version());
+    confirmation.whenComplete((receipt, error) -> published
         .of(error == null)
         .get(channel, type)
         .record(clock.monotonicTime() - began, NANOSECONDS));
@@ -113,14 +108,17 @@ public final class TidingsMetrics implements Extension {
   }
 
   @Override
-  public void noted(Fate fate, @Nullable String group, String channel, Metadata message) {
-    Family<Counter> family = switch (fate) {
+  public void onOutcome(Outcome outcome) {
+    Family<Counter> family = switch (outcome.kind()) {
       case SKIPPED -> skipped;
       case RETRIED -> retried;
       case DEAD_LETTERED -> deadLettered;
     };
     family
-        .get(Names.group(group), channel, requireNonNullElse(message.type(), "none"))
+        .get(
+            Names.group(outcome.group()),
+            outcome.channel(),
+            requireNonNullElse(outcome.message().type(), "none"))
         .increment();
   }
 

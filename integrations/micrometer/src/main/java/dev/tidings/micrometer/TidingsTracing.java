@@ -11,6 +11,8 @@ import io.micrometer.tracing.propagation.Propagator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Carries the publisher's trace to each handler, in headers that stay with a message through the
@@ -18,6 +20,8 @@ import java.util.concurrent.CompletionStage;
  * It needs {@code micrometer-tracing}.
  */
 public final class TidingsTracing implements Extension {
+  private static final Logger LOG = LoggerFactory.getLogger(TidingsTracing.class);
+
   private final Tracer tracer;
   private final Propagator propagator;
   private final List<String> fields;
@@ -30,7 +34,16 @@ public final class TidingsTracing implements Extension {
   }
 
   @Override
-  public void addHeaders(Map<String, String> headers) {
+  public void publish(PublishCall call) {
+    try {
+      propagate(call.headers());
+    } catch (RuntimeException e) {
+      // Throwing would refuse the message.
+      LOG.error("The trace could not be added to message {}", call.id(), e);
+    }
+  }
+
+  private void propagate(Map<String, String> headers) {
     Span current = tracer.currentSpan();
     if (current != null) {
       // Headers that a handler passes on hold the context of the message before.
@@ -52,15 +65,11 @@ public final class TidingsTracing implements Extension {
   }
 
   @Override
-  public void sending(Outbound message, CompletionStage<Receipt> outcome) {
+  public void onSend(OutgoingMessage message, CompletionStage<Receipt> confirmation) {
     Span span = start(
-            message.headers(),
-            Span.Kind.PRODUCER,
-            "send",
-            message.channel(),
-            message.receipt().id())
-        .tag("tidings.type", Names.type(message));
-    outcome.whenComplete((receipt, error) -> {
+            message.headers(), Span.Kind.PRODUCER, "send", message.channel(), message.id())
+        .tag("tidings.type", message.type());
+    confirmation.whenComplete((receipt, error) -> {
       if (error != null) {
         span.error(error);
       }

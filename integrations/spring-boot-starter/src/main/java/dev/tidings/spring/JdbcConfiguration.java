@@ -1,8 +1,9 @@
 package dev.tidings.spring;
 
-import dev.tidings.Extension;
 import dev.tidings.Publisher;
 import dev.tidings.Subscriber;
+import dev.tidings.integration.Inbox;
+import dev.tidings.integration.Outbox;
 import dev.tidings.jdbc.JdbcInbox;
 import dev.tidings.jdbc.JdbcOutbox;
 import dev.tidings.jdbc.SpringTransactions;
@@ -27,7 +28,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 final class JdbcConfiguration {
   @Bean
   @Conditional(OutboxIsUsed.class)
-  @ConditionalOnMissingBean(Extension.Outbox.class)
+  @ConditionalOnMissingBean(Outbox.class)
   @DependsOnDatabaseInitialization
   JdbcOutbox tidingsOutbox(DataSource database, PlatformTransactionManager transactions) {
     return new JdbcOutbox(SpringTransactions.of(database, transactions));
@@ -35,7 +36,7 @@ final class JdbcConfiguration {
 
   @Bean
   @Conditional(InboxIsUsed.class)
-  @ConditionalOnMissingBean(Extension.Inbox.class)
+  @ConditionalOnMissingBean(Inbox.class)
   @DependsOnDatabaseInitialization
   JdbcInbox tidingsInbox(DataSource database, PlatformTransactionManager transactions) {
     return new JdbcInbox(SpringTransactions.of(database, transactions));

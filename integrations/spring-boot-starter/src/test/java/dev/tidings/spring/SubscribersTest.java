@@ -12,6 +12,7 @@ import dev.tidings.Health;
 import dev.tidings.Subscribe;
 import dev.tidings.Subscriber;
 import dev.tidings.Tidings;
+import dev.tidings.integration.Inbox;
 import dev.tidings.jdbc.JdbcInbox;
 import dev.tidings.jdbc.JdbcOutbox;
 import dev.tidings.micrometer.TidingsMetrics;
@@ -355,7 +356,7 @@ class SubscribersTest extends Contexts {
   @Test
   void anInboxHandlerCannotHaveATransactionOfItsOwn() {
     with(Transactions.class, Apart.class)
-        .withBean(Extension.Inbox.class, () -> new Extension.Inbox() {})
+        .withBean(Inbox.class, () -> (call, again, handler) -> handler.proceed())
         .run(context -> assertThat(analysis(context))
             .contains(
                 "Apart.first(String): @Transactional with REQUIRES_NEW",

@@ -4,15 +4,18 @@ import dev.tidings.Extension;
 import dev.tidings.Health;
 import dev.tidings.Tidings;
 import dev.tidings.embedded.EmbeddedBroker.QueueState;
+import dev.tidings.integration.Outbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Tells when a sandbox has nothing left to do.
@@ -42,9 +45,7 @@ final class Idleness {
           lines.add(call.handler() + " is still handling a message on "
               + call.delivery().topic());
         }
-        bus.health().connections().stream()
-            .filter(part -> part.state() == Health.State.DOWN)
-            .forEach(part -> lines.add(part.name() + " is down: " + part.detail()));
+        lines.addAll(troubles(bus.health()));
         throw new AssertionError("The bus was still busy after "
             + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) + " ms:"
             + Report.lines(lines));
@@ -53,13 +54,21 @@ final class Idleness {
     }
   }
 
+  private static List<String> troubles(Health health) {
+    return Stream.concat(health.connections().stream(), health.subscriptions().stream())
+        .filter(part -> part.state() == Health.State.DOWN || part.state() == Health.State.STALLED)
+        .map(part -> part.name() + " is " + part.state().name().toLowerCase(Locale.ROOT) + ": "
+            + part.detail())
+        .toList();
+  }
+
   private List<String> work(Tidings bus) {
     List<QueueState> before = queues();
     List<String> work = backlogs(before, bus);
     if (work.isEmpty()) {
       // The recorder goes last, since what leaves an outbox is first an unconfirmed publish.
       sandbox.extensions().stream()
-          .filter(extension -> !extension.equals(sandbox.recorder) && !extension.isIdle())
+          .filter(extension -> extension instanceof Outbox outbox && !outbox.isIdle())
           .forEach(extension ->
               work.add(extension.getClass().getSimpleName() + " has messages left to publish"));
       if (!sandbox.recorder.isIdle()) {

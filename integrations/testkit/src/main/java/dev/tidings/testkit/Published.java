@@ -1,9 +1,8 @@
 package dev.tidings.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidings.Extension;
 import dev.tidings.contracts.ContractId;
+import dev.tidings.integration.EncodedMessage;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 public record Published(
     String id, String topic, String type, Map<String, String> headers, String body) {
 
-  static Published of(Extension.Outbound message) {
+  static Published of(Extension.OutgoingMessage message) {
     return new Published(
-        message.receipt().id(),
-        message.receipt().topic(),
-        type(message.contract(), message.text()),
-        Map.copyOf(message.headers()),
-        new String(message.body(), UTF_8));
+        message.id(),
+        message.topic(),
+        message.version() == null ? message.type() : message.type() + ":" + message.version(),
+        message.headers(),
+        message.body());
   }
 
   static String type(@Nullable ContractId contract, boolean text) {
-    return Objects.toString(contract, text ? "tidings.text" : "tidings.json");
+    return Objects.toString(contract, text ? EncodedMessage.TEXT : EncodedMessage.JSON);
   }
 
   @Override

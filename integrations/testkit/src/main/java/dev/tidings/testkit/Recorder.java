@@ -2,9 +2,10 @@ package dev.tidings.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidings.Extension;
-import dev.tidings.Metadata;
 import dev.tidings.Receipt;
+import dev.tidings.integration.BusAccess;
+import dev.tidings.integration.EncodedMessage;
+import dev.tidings.integration.RetryControl;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -15,29 +16,29 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Notes what a bus does, and takes the wait out of its retries. */
-final class Recorder implements Extension {
+/** Notes what a bus does, and has each failing message use up its retries at once. */
+final class Recorder implements RetryControl {
   /** A group on a channel. */
   record Site(String group, String channel) {}
 
   private final ThreadLocal<Boolean> byTest = new ThreadLocal<>();
-  private final Collection<Outbound> published = new ConcurrentLinkedQueue<>();
+  private final Collection<OutgoingMessage> published = new ConcurrentLinkedQueue<>();
   private final Collection<HandlerCall> running = new ConcurrentLinkedQueue<>();
   private final Set<Site> parked = new CopyOnWriteArraySet<>();
   private volatile boolean discarding;
-  private volatile @Nullable Bus bus;
+  private volatile @Nullable BusAccess bus;
 
   @Override
   public void start(Bus started) {
-    bus = started;
+    bus = BusAccess.of(started);
   }
 
   @Override
-  public void sending(Outbound message, CompletionStage<Receipt> outcome) {
+  public void onSend(OutgoingMessage message, CompletionStage<Receipt> confirmation) {
     if (byTest.get() == null) {
       published.add(message);
     }
-    var unused = outcome.whenComplete((receipt, error) -> {
+    var unused = confirmation.whenComplete((receipt, error) -> {
       if (error != null) {
         published.remove(message);
       }
@@ -58,9 +59,9 @@ final class Recorder implements Extension {
   }
 
   @Override
-  public void noted(Fate fate, @Nullable String group, String channel, Metadata message) {
-    if (fate == Fate.DEAD_LETTERED) {
-      parked.add(new Site(requireNonNull(group), channel));
+  public void onOutcome(Outcome outcome) {
+    if (outcome.kind() == Outcome.Kind.DEAD_LETTERED) {
+      parked.add(new Site(requireNonNull(outcome.group()), outcome.channel()));
     }
   }
 
@@ -70,7 +71,11 @@ final class Recorder implements Extension {
   }
 
   @Override
-  public boolean isIdle() {
+  public boolean detectsOutages() {
+    return false;
+  }
+
+  boolean isIdle() {
     return requireNonNull(bus).isIdle();
   }
 
@@ -84,11 +89,11 @@ final class Recorder implements Extension {
     }
   }
 
-  Receipt send(Outbound message) {
+  Receipt send(EncodedMessage message) {
     return unrecorded(() -> requireNonNull(bus).send(message).join());
   }
 
-  List<Outbound> published() {
+  List<OutgoingMessage> published() {
     return List.copyOf(published);
   }
 

@@ -11,6 +11,7 @@ import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.embedded.EmbeddedBroker;
+import dev.tidings.integration.EncodedMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -94,14 +95,13 @@ public final class TestBus {
    */
   public Receipt sendUnchecked(String topic, String contract, String body) {
     var unused = tidings();
-    return sandbox.recorder.send(new Extension.Outbound(
+    return sandbox.recorder.send(new EncodedMessage(
         new Receipt(UUID.randomUUID().toString(), topic, Instant.now()),
         "test",
         ContractId.parse(contract),
         false,
         Map.of(),
-        body.getBytes(UTF_8),
-        null));
+        body.getBytes(UTF_8)));
   }
 
   /**

@@ -2,17 +2,23 @@ package dev.tidings.testkit;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
-import dev.tidings.Extension;
+import dev.tidings.Health;
+import dev.tidings.integration.EncodedMessage;
+import dev.tidings.integration.Outbox;
 import dev.tidings.testkit.Parcels.Billed;
 import dev.tidings.testkit.Parcels.Billing;
 import dev.tidings.testkit.Parcels.Bills;
 import dev.tidings.testkit.Parcels.Sent;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.RepetitionInfo;
@@ -78,21 +84,39 @@ class ExtensionTest {
         .contains("retry.delay is unknown", "retry.delays");
   }
 
+  record FakeOutbox(BooleanSupplier idle, List<Health.Part> health) implements Outbox {
+    @Override
+    public void store(List<EncodedMessage> messages) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean isIdle() {
+      return idle.getAsBoolean();
+    }
+  }
+
   @Nested
   @TidingsTest
-  class WithAnExtension {
+  class WithAnOutbox {
     @Test
     void waitsUntilItHasNothingLeft(TestBus bus) {
       AtomicInteger left = new AtomicInteger(5);
-      bus.with(new Extension() {
-        @Override
-        public boolean isIdle() {
-          return left.updateAndGet(n -> Math.max(0, n - 1)) == 0;
-        }
-      });
+      bus.with(new FakeOutbox(() -> left.updateAndGet(n -> Math.max(0, n - 1)) == 0, List.of()));
       bus.awaitIdle();
 
       assertThat(left).hasValue(0);
+    }
+
+    @Test
+    void aTimeoutNamesWhatIsStalled(TestBus bus) {
+      AtomicBoolean idle = new AtomicBoolean();
+      Health.Part stalled = new Health.Part("outbox", Health.State.STALLED, "a queue is full");
+      bus.with(new FakeOutbox(idle::get, List.of(stalled)));
+
+      assertThatThrownBy(() -> bus.awaitIdle(Duration.ofMillis(50)))
+          .hasMessageContaining("outbox is stalled: a queue is full");
+      idle.set(true);
     }
   }
 

@@ -16,6 +16,7 @@ import dev.tidings.testkit.Parcels.Bills;
 import dev.tidings.testkit.Parcels.Sent;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -208,6 +209,15 @@ class TestBusTest {
     assertThatThrownBy(() -> bus.assertDeadLetter("billing", "too light"))
         .hasMessageStartingWith("Group billing has no dead letter with 'too light'")
         .hasMessageEndingWith(deadLetters);
+  }
+
+  @Test
+  void aLongRunOfFailuresIsNotTakenForAnOutage(TestBus bus) {
+    bus.tidings()
+        .topic("parcel.sent", Sent.class)
+        .publishAll(Collections.nCopies(150, new Sent("a", 40_000)));
+
+    assertThat(bus.deadLetters("billing")).hasSize(150);
   }
 
   @Test
