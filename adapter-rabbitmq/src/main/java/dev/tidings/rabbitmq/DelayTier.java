@@ -37,6 +37,6 @@ record DelayTier(String label, Duration longest) {
   }
 
   String queue(Group group) {
-    return group.prefix() + "." + key();
+    return Layout.name(group, key());
   }
 }

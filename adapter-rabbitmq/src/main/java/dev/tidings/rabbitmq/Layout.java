@@ -1,6 +1,9 @@
 package dev.tidings.rabbitmq;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidings.spi.Channel;
+import dev.tidings.spi.DurableQueue;
 import dev.tidings.spi.Group;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -22,7 +25,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Layout {
   static final String READY = "ready";
-  static final String DEAD = "dead";
 
   /**
    * RabbitMQ 4 deletes a message after 20 deliveries by default, and 3.10 reads -1 as "at once".
@@ -39,6 +41,22 @@ final class Layout {
   final Set<Queue> queues = new LinkedHashSet<>();
   final Set<Binding> bindings = new LinkedHashSet<>();
 
+  /** Returns the name of a group's direct exchange, which all its other names start with. */
+  static String exchange(Group group) {
+    return group.channel().objectName(group.name());
+  }
+
+  static String name(Group group, String part) {
+    return exchange(group) + "." + part;
+  }
+
+  static String name(DurableQueue queue) {
+    Group group = queue.group();
+    return queue.kind() == DurableQueue.Kind.MAIN
+        ? requireNonNullElse(group.existingQueue(), exchange(group))
+        : name(group, queue.name());
+  }
+
   Layout channel(Channel channel) {
     exchanges.add(
         new Exchange(channel.address(), channel.fanout() ? "fanout" : "topic", false, Map.of()));
@@ -53,19 +71,20 @@ final class Layout {
     Channel channel = group.channel();
     if (group.existingQueue() == null) {
       channel(channel);
-      Map<String, Object> arguments = deadLetteringTo(group, DEAD);
+      Map<String, Object> arguments = deadLetteringTo(group, group.deadLetters().name());
       if (group.ordered()) {
         arguments.put("x-single-active-consumer", true);
       }
-      queues.add(new Queue(group.queue(), arguments));
+      queues.add(new Queue(name(group.queue()), arguments));
       if (channel.fanout()) {
         exchanges.add(new Exchange(router(channel), "topic", true, Map.of()));
         bindings.add(new Binding(channel.address(), "", router(channel), true));
       }
       bindingKeys(channel, group.patterns())
-          .forEach(key -> bindings.add(new Binding(router(channel), key, group.queue(), false)));
+          .forEach(
+              key -> bindings.add(new Binding(router(channel), key, name(group.queue()), false)));
     }
-    return dead(group).backlog(group, Duration.ZERO);
+    return side(group.deadLetters()).backlog(group, Duration.ZERO);
   }
 
   /**
@@ -78,12 +97,25 @@ final class Layout {
   }
 
   static String orderedMarkName(Group group) {
-    return group.prefix() + ".ordered";
+    return name(group, "ordered");
   }
 
-  Layout dead(Group group) {
-    queues.add(new Queue(group.deadQueue(), quorum()));
-    return inGroup(group, DEAD, group.deadQueue());
+  Layout side(DurableQueue queue) {
+    queues.add(new Queue(name(queue), quorum()));
+    return inGroup(queue.group(), queue.name(), name(queue));
+  }
+
+  /** Only a classic queue can have an exclusive consumer. */
+  Layout lease(DurableQueue queue) {
+    queues.add(new Queue(name(queue), Map.of("x-queue-type", "classic")));
+    return this;
+  }
+
+  Layout record(Group group, String record) {
+    Map<String, Object> arguments = quorum();
+    arguments.put("x-single-active-consumer", true);
+    queues.add(new Queue(name(group, record), arguments));
+    return inGroup(group, record, name(group, record));
   }
 
   /** Adds the way into a group's queue, but not that queue. */
@@ -93,7 +125,7 @@ final class Layout {
       queues.add(new Queue(tier.queue(group), deadLetteringTo(group, READY)));
       inGroup(group, tier.key(), tier.queue(group));
     }
-    return inGroup(group, READY, group.queue());
+    return inGroup(group, READY, name(group.queue()));
   }
 
   Layout retries(Group group) {
@@ -102,8 +134,8 @@ final class Layout {
   }
 
   private Layout inGroup(Group group, String key, String queue) {
-    exchanges.add(new Exchange(group.prefix(), "direct", false, Map.of()));
-    bindings.add(new Binding(group.prefix(), key, queue, false));
+    exchanges.add(new Exchange(exchange(group), "direct", false, Map.of()));
+    bindings.add(new Binding(exchange(group), key, queue, false));
     return this;
   }
 
@@ -139,7 +171,7 @@ final class Layout {
    */
   private static Map<String, Object> deadLetteringTo(Group group, String key) {
     Map<String, Object> arguments = quorum();
-    arguments.put("x-dead-letter-exchange", group.prefix());
+    arguments.put("x-dead-letter-exchange", exchange(group));
     arguments.put("x-dead-letter-routing-key", key);
     arguments.put("x-dead-letter-strategy", "at-least-once");
     arguments.put("x-overflow", "reject-publish");

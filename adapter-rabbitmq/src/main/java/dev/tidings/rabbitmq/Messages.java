@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.LongString;
 import dev.tidings.spi.Message;
+import dev.tidings.spi.Payload;
 import dev.tidings.spi.Received;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,7 +52,11 @@ final class Messages {
         ? Math.max(1, Math.max(count(given, "x-delivery-count"), count(given, "x-acquired-count")))
         : 0;
     Message message = new Message(
-        envelope.getRoutingKey(), headers, properties.getContentType(), body, properties);
+        envelope.getRoutingKey(),
+        headers,
+        properties.getContentType(),
+        Payload.of(body),
+        properties);
     return new Received(message, properties.getMessageId(), earlier + 1, envelope.getDeliveryTag());
   }
 

@@ -8,7 +8,6 @@ import dev.tidings.spi.Archive;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
 import dev.tidings.spi.Cursor;
-import dev.tidings.spi.Group;
 import dev.tidings.spi.Received;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,7 +17,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
@@ -64,10 +62,10 @@ final class RabbitArchive implements Archive {
     try (Wire wire = wires.open("history record of " + channel.name())) {
       // The last chunk starts with an entry that every earlier winner precedes, and the rest of it
       // lost to that entry.
-      Inbox last = consume(wire, "last");
+      DeliveryBuffer last = consume(wire, "last");
       Received newest = last.poll(control.hasExchange(odd()) ? PATIENCE : Duration.ofSeconds(1));
       List<Revision> revisions = new ArrayList<>();
-      Inbox all = newest == null ? last : consume(wire, "first");
+      DeliveryBuffer all = newest == null ? last : consume(wire, "first");
       for (boolean more = newest != null; more; ) {
         Received entry = all.poll(PATIENCE);
         if (entry == null) {
@@ -96,17 +94,17 @@ final class RabbitArchive implements Archive {
     return String.valueOf(entry.message().headers().get(REVISION));
   }
 
-  private Inbox consume(Wire wire, String offset) throws IOException {
-    Inbox inbox = new Inbox();
+  private DeliveryBuffer consume(Wire wire, String offset) throws IOException {
+    DeliveryBuffer buffer = new DeliveryBuffer();
     com.rabbitmq.client.Channel amqp = wire.channel();
     amqp.basicQos(10_000);
     amqp.basicConsume(
         record,
         false,
         Map.of("x-stream-offset", offset),
-        (tag, delivery) -> inbox.add(delivery),
+        (tag, delivery) -> buffer.add(delivery),
         tag -> {});
-    return inbox;
+    return buffer;
   }
 
   @Override
@@ -221,57 +219,5 @@ final class RabbitArchive implements Archive {
       control.call(amqp -> amqp.queueDelete(stream(revision)));
     }
     control.call(amqp -> amqp.queueDelete(record));
-  }
-
-  @Override
-  public void beginCatchUp(Group group) throws BrokerException {
-    Layout layout = new Layout();
-    // Only a classic queue can have an exclusive consumer.
-    layout.queues.add(new Layout.Queue(group.catchUpQueue(), Map.of("x-queue-type", "classic")));
-    control.ensure(layout, channel);
-  }
-
-  @Override
-  public boolean isCatchingUp(Group group) throws BrokerException {
-    return control.queue(group.catchUpQueue()).isPresent();
-  }
-
-  @Override
-  public Optional<Turn> claimCatchUp(Group group) throws BrokerException {
-    if (control
-        .queue(group.catchUpQueue())
-        .filter(queue -> queue.getConsumerCount() == 0)
-        .isEmpty()) {
-      return Optional.empty();
-    }
-    Wire wire = wires.open("turn of " + group);
-    try {
-      com.rabbitmq.client.Channel amqp = wire.channel();
-      amqp.basicConsume(
-          group.catchUpQueue(),
-          true,
-          "",
-          false,
-          true,
-          Map.of(),
-          new com.rabbitmq.client.DefaultConsumer(amqp));
-    } catch (IOException | ShutdownSignalException e) {
-      wire.close();
-      if (Errors.is(AMQP.NOT_FOUND, e) || Errors.of(e).getMessage().contains("exclusive use")) {
-        return Optional.empty();
-      }
-      throw Errors.of(e);
-    }
-    return Optional.of(new Turn() {
-      @Override
-      public void finish() throws BrokerException {
-        control.call(amqp -> amqp.queueDelete(group.catchUpQueue()));
-      }
-
-      @Override
-      public void close() {
-        wire.close();
-      }
-    });
   }
 }

@@ -7,6 +7,8 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Endpoint;
 import dev.tidings.spi.Group;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ final class RabbitBroker implements Broker {
   private final Endpoint endpoint;
   private final @Nullable SSLContext tls;
   private final int heartbeatSeconds;
+  private final Map<String, Long> vanishedAt = new ConcurrentHashMap<>();
 
   RabbitBroker(Endpoint endpoint) throws BrokerException {
     this.endpoint = endpoint;
@@ -58,14 +61,10 @@ final class RabbitBroker implements Broker {
   }
 
   @Override
-  public boolean requeuesBehind() {
-    return true;
-  }
-
-  @Override
   public Connection connect(Endpoint.Host host, Consumer<BrokerException> lost)
       throws BrokerException {
-    return new RabbitConnection(purpose -> Wire.open(factory(host), tls, purpose), lost);
+    return new RabbitConnection(
+        purpose -> Wire.open(factory(host), tls, purpose), vanishedAt, lost);
   }
 
   private ConnectionFactory factory(Endpoint.Host host) {
@@ -84,11 +83,7 @@ final class RabbitBroker implements Broker {
     factory.setConnectionTimeout(5000);
     factory.setChannelRpcTimeout(20_000);
     factory.setMaxInboundMessageBodySize(LARGEST_BODY);
-    factory.setThreadFactory(task -> {
-      Thread thread = new Thread(task, "tidings-rabbitmq");
-      thread.setDaemon(true);
-      return thread;
-    });
+    factory.setThreadFactory(Wire.THREADS);
     factory.setExceptionHandler(new ForgivingExceptionHandler() {
       @Override
       protected void log(String message, Throwable error) {
@@ -104,7 +99,7 @@ final class RabbitBroker implements Broker {
 
   @Override
   public String definitions(Group group) {
-    Layout layout = new Layout().group(group).retries(group);
+    Layout layout = new Layout().group(group).retries(group).record(group, Group.STARTS);
     return (group.ordered() ? layout.orderedMark(group) : layout).definitions(virtualHost());
   }
 

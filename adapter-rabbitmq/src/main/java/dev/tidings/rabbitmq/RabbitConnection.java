@@ -1,50 +1,64 @@
 package dev.tidings.rabbitmq;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.ShutdownSignalException;
 import dev.tidings.GroupQueue;
+import dev.tidings.rabbitmq.RabbitReceiver.Resizing;
 import dev.tidings.spi.Archive;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Depth;
+import dev.tidings.spi.DurableQueue;
 import dev.tidings.spi.Group;
-import dev.tidings.spi.Prefetch;
+import dev.tidings.spi.HistorySupport;
+import dev.tidings.spi.Lease;
 import dev.tidings.spi.Receiver;
 import dev.tidings.spi.Sender;
+import dev.tidings.spi.Source;
 import dev.tidings.spi.Target;
+import dev.tidings.spi.TemporaryQueue;
+import dev.tidings.spi.Window;
+import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connections to one node. Publishing has its own, because RabbitMQ stops reading from a
- * publisher during an alarm, and each receiver has its own, so that holding one back holds back no
- * other.
+ * publisher during an alarm. Receiving has its own, so that no request waits behind deliveries.
  */
-final class RabbitConnection implements Connection {
+final class RabbitConnection implements Connection, HistorySupport {
   private final Wire.Opener opener;
+  private final Consumer<BrokerException> lost;
   private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
   private final Wire publishing;
   private final Control control;
   private final Topology topology;
+  private final Records records;
+  private final ExchangeWatch watch;
+  private @Nullable Wire receiving;
   private volatile boolean broken;
   private volatile boolean closed;
 
-  RabbitConnection(Wire.Opener opener, Consumer<BrokerException> lost) throws BrokerException {
+  RabbitConnection(Wire.Opener opener, Map<String, Long> vanishedAt, Consumer<BrokerException> lost)
+      throws BrokerException {
     this.opener = opener;
+    this.lost = lost;
     try {
-      control = new Control(open("control"));
+      Wire requests = openVital("control");
+      control = new Control(requests);
       topology = new Topology(control);
-      publishing = open("publishing");
-      for (Wire wire : wires) {
-        wire.onLoss(cause -> {
-          broken = true;
-          lost.accept(cause);
-        });
-      }
+      publishing = openVital("publishing");
+      records = new Records(control, requests, publishing);
+      watch = new ExchangeWatch(control, vanishedAt, lost);
     } catch (BrokerException e) {
       wires.forEach(Wire::cut);
       throw e;
@@ -61,19 +75,39 @@ final class RabbitConnection implements Connection {
     return wire;
   }
 
-  @Override
-  public void declare(Group group) throws BrokerException {
-    topology.declare(group);
+  /** Opens one whose loss is the loss of all. */
+  private Wire openVital(String purpose) throws BrokerException {
+    Wire wire = open(purpose);
+    wire.onLoss(cause -> {
+      broken = true;
+      lost.accept(cause);
+    });
+    return wire;
+  }
+
+  private synchronized Wire receiving() throws BrokerException {
+    if (receiving == null) {
+      receiving = openVital("receiving");
+    }
+    return receiving;
   }
 
   @Override
-  public void forget(Group group, String pattern) throws BrokerException {
-    topology.forget(group, pattern);
+  public void declare(DurableQueue queue) throws BrokerException {
+    topology.declare(queue);
+    if (queue.kind() == DurableQueue.Kind.MAIN && queue.group().existingQueue() == null) {
+      watch.watch(queue.group().channel());
+    }
   }
 
   @Override
-  public Optional<Set<String>> patterns(Group group) {
-    return Optional.empty(); // The bindings are the record.
+  public void delete(DurableQueue queue) throws BrokerException {
+    topology.delete(queue);
+  }
+
+  @Override
+  public Optional<Depth> count(DurableQueue queue) throws BrokerException {
+    return topology.count(queue);
   }
 
   @Override
@@ -82,13 +116,15 @@ final class RabbitConnection implements Connection {
   }
 
   @Override
-  public Optional<Depth> depth(Group group) throws BrokerException {
-    return topology.depth(group.queue());
-  }
-
-  @Override
-  public boolean isOrdered(Group group) throws BrokerException {
-    return topology.isOrdered(group);
+  public Optional<Set<String>> record(Group group, String name, Set<String> add, Set<String> remove)
+      throws BrokerException {
+    if (!name.equals(Group.PATTERNS)) {
+      return records.update(group, name, add, remove);
+    }
+    for (String pattern : remove) {
+      topology.unbind(group, pattern);
+    }
+    return Optional.empty(); // The bindings are the record.
   }
 
   @Override
@@ -97,57 +133,95 @@ final class RabbitConnection implements Connection {
   }
 
   @Override
-  public void delete(Group group) throws BrokerException {
-    topology.delete(group);
-  }
-
-  @Override
   public Sender sender(Target target, Consumer<BrokerException> broken) throws BrokerException {
-    return new RabbitSender(publishing, topology.declare(target), broken);
+    if (!(target instanceof Channel channel)) {
+      return new RabbitSender(publishing, topology.routes(target), broken);
+    }
+    watch.requireRebound(channel);
+    return new RabbitSender(publishing, topology.routes(target), cause -> {
+      if (Errors.is(AMQP.NOT_FOUND, cause)) {
+        watch.vanished(channel);
+      }
+      broken.accept(cause);
+    });
   }
 
   @Override
-  public Receiver receive(Group group, Prefetch prefetch, Receiver.Listener listener)
+  public Receiver receive(Source source, Window window, Receiver.Listener listener)
       throws BrokerException {
+    Channel channel = source instanceof DurableQueue queue
+        ? queue.group().channel()
+        : ((TemporaryQueue) source).channel();
+    // A hosted broker's cap is on the connection.
+    boolean capped = channel.prefetchMax().isPresent();
+    Resizing resizing = capped ? Resizing.EXACT : Resizing.LOOSE;
+    if (source instanceof DurableQueue queue) {
+      Wire wire = capped ? open(queue.toString()) : receiving();
+      boolean ordered = queue.kind() == DurableQueue.Kind.MAIN && queue.group().ordered();
+      return new RabbitReceiver(
+          wire,
+          Layout.name(queue),
+          ordered ? Resizing.FIXED : resizing,
+          window.messages(),
+          listener,
+          capped ? wire::close : () -> {});
+    }
+    control.ensure(new Layout().channel(channel), channel);
+    watch.watch(channel);
+    Wire wire = capped ? open("broadcast on " + channel.name()) : receiving();
+    ListenerQueue queue = new ListenerQueue(wire, capped);
     return new RabbitReceiver(
-        open(group.toString()),
-        channel -> group.queue(),
-        prefetch.messages(),
-        group.ordered(),
-        listener);
+        wire,
+        queue.declare((TemporaryQueue) source),
+        resizing,
+        window.messages(),
+        listener,
+        queue::delete);
   }
 
   @Override
-  public Receiver listen(
-      Channel channel, Set<String> patterns, Prefetch prefetch, Receiver.Listener listener)
-      throws BrokerException {
-    topology.declare(new Target.Everyone(channel));
-    return new RabbitReceiver(
-        open("broadcast on " + channel.name()),
-        amqp -> Topology.listenerQueue(amqp, channel, patterns),
-        prefetch.messages(),
-        false,
-        listener);
+  public Cursor browse(DurableQueue queue, boolean removing) throws BrokerException {
+    String name = Layout.name(queue);
+    Optional<Depth> depth = topology.countOnceIdle(queue);
+    if (depth.filter(found -> found.consumers() > 0).isPresent()) {
+      throw BrokerException.busy(name);
+    }
+    return new RabbitCursor(
+        open("reader of " + name), name, depth.map(Depth::messages).orElse(0L));
   }
 
   @Override
-  public Optional<Cursor> deadLetters(Group group, boolean removing) throws BrokerException {
-    Optional<Depth> dead = topology.depthOnceIdle(group.deadQueue());
-    if (dead.isEmpty() && depth(group).isEmpty()) {
+  public Optional<Lease> lease(DurableQueue queue) throws BrokerException {
+    if (count(queue).filter(found -> found.consumers() == 0).isEmpty()) {
       return Optional.empty();
     }
-    if (dead.filter(depth -> depth.consumers() > 0).isPresent()) {
-      throw BrokerException.busy(group);
+    try {
+      com.rabbitmq.client.Channel amqp = receiving().channel();
+      amqp.basicConsume(
+          Layout.name(queue), true, "", false, true, Map.of(), new DefaultConsumer(amqp));
+      return Optional.of(new Lease() {
+        @Override
+        public void delete() throws BrokerException {
+          topology.delete(queue);
+        }
+
+        @Override
+        public void close() {
+          Wire.close(amqp);
+        }
+      });
+    } catch (IOException | ShutdownSignalException e) {
+      if (Errors.is(AMQP.NOT_FOUND, e) || Errors.of(e).getMessage().contains("exclusive use")) {
+        return Optional.empty();
+      }
+      throw Errors.of(e);
     }
-    return Optional.of(new RabbitCursor(
-        open("dead letters of " + group),
-        group.deadQueue(),
-        dead.map(Depth::messages).orElse(0L)));
   }
 
   @Override
   public void close() {
     closed = true;
+    watch.close();
     CompletableFuture.delayedExecutor(broken ? 0 : 2, TimeUnit.SECONDS, Runnable::run)
         .execute(() -> wires.forEach(Wire::cut));
     wires.forEach(Wire::close);

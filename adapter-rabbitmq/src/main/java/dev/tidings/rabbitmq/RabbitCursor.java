@@ -21,7 +21,7 @@ final class RabbitCursor implements Cursor {
   private final Wire wire;
   private final com.rabbitmq.client.Channel channel;
   private final String queue;
-  private final Inbox inbox = new Inbox();
+  private final DeliveryBuffer buffer = new DeliveryBuffer();
 
   private final List<String> tags = new ArrayList<>();
   private long left;
@@ -35,7 +35,6 @@ final class RabbitCursor implements Cursor {
     this.left = count;
     try {
       channel = wire.channel();
-      channel.basicQos(PREFETCH);
     } catch (IOException | ShutdownSignalException e) {
       wire.close();
       throw Errors.of(e);
@@ -47,19 +46,21 @@ final class RabbitCursor implements Cursor {
     List<Received> page = new ArrayList<>();
     long bytes = 0;
     try {
-      while (left > 0 && page.size() < most && bytes < Inbox.MOST_BYTES) {
+      while (left > 0 && page.size() < most && bytes < DeliveryBuffer.MOST_BYTES) {
         if (credit == 0) {
-          credit = PREFETCH;
+          // The first few show how large the messages are.
+          credit = tags.isEmpty() ? 16 : buffer.fitting(PREFETCH);
+          channel.basicQos(credit);
           tags.add(channel.basicConsume(
-              queue, false, (tag, delivery) -> inbox.add(delivery), tag -> {}));
+              queue, false, (tag, delivery) -> buffer.add(delivery), tag -> {}));
         }
-        Received next = inbox.poll(QUIET);
+        Received next = buffer.poll(QUIET);
         if (next != null) {
           page.add(next);
-          bytes += next.message().body().length;
+          bytes += next.message().body().size();
           credit--;
           left--;
-        } else if (Control.count(channel, queue).getMessageCount() == 0 && inbox.isEmpty()) {
+        } else if (Control.count(channel, queue).getMessageCount() == 0 && buffer.isEmpty()) {
           throw BrokerException.refused(
               left + " messages of " + queue
                   + " were taken by someone else during the reading; try again",
@@ -86,7 +87,7 @@ final class RabbitCursor implements Cursor {
 
   @Override
   public void close() {
-    inbox.close();
+    buffer.close();
     // A busy channel keeps acknowledgements back, and drops them if it closes. Cancelling sends
     // them.
     wire.close(channel, () -> {

@@ -2,48 +2,92 @@ package dev.tidings.rabbitmq;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Received;
 import dev.tidings.spi.Receiver;
+import dev.tidings.spi.Window;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
-/** Consumes one queue over a connection of its own. */
+/**
+ * Consumes one queue on an AMQP channel of its own.
+ *
+ * <p>A consumer's prefetch is fixed, so a new window takes a new consumer. What the cancelled one
+ * holds stays on the channel, and counts towards the window.
+ */
 final class RabbitReceiver implements Receiver {
-  /** Gives the queue's name, declaring it first if it belongs to the connection. */
-  interface Source {
-    String queue(com.rabbitmq.client.Channel channel) throws IOException;
+  /** How the window may change. */
+  enum Resizing {
+    /**
+     * Never. What comes back to a queue waits behind what came back before it, so an ordered group
+     * keeps its order only by taking all of that at once. Cancelling would also pass on the turn.
+     */
+    FIXED,
+    /** It is never exceeded. */
+    EXACT,
+    /** Quick handlers may hold an old window beside the new one for a moment. */
+    LOOSE
   }
 
   /** A generous time for the broker to store one acknowledgement. */
   private static final long ACK_NANOS = 5_000_000;
 
-  private final Wire wire;
+  private static final long QUICK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final com.rabbitmq.client.Channel channel;
   private final String queue;
-  private final String tag;
-  private final boolean ordered;
-  private final int window;
-  private final AtomicLong arrived = new AtomicLong();
-  private final AtomicLong acknowledged = new AtomicLong();
-  private volatile long acksThroughAt = System.nanoTime();
+  private final Resizing resizing;
+  private final Listener listener;
+  private final Runnable afterClose;
 
-  RabbitReceiver(Wire wire, Source source, int window, boolean ordered, Listener listener)
+  /** When each unacknowledged delivery came, by its tag. */
+  private final Map<Long, Long> held = new LinkedHashMap<>();
+
+  private long lastTag;
+
+  /** The deliveries up to this tag came through cancelled consumers, which hold so many still. */
+  private long lastOldTag;
+
+  private int heldByOld;
+  private @Nullable String consumer;
+  private int window;
+  private int prefetch;
+  private long acksThroughAt = System.nanoTime();
+
+  /**
+   * Opens one.
+   *
+   * @param afterClose frees what it alone used, also if it cannot be opened
+   */
+  RabbitReceiver(
+      Wire wire,
+      String queue,
+      Resizing resizing,
+      int window,
+      Listener listener,
+      Runnable afterClose)
       throws BrokerException {
-    this.wire = wire;
-    this.ordered = ordered;
+    this.queue = queue;
+    this.resizing = resizing;
     this.window = window;
+    this.listener = listener;
+    this.afterClose = afterClose;
     try {
       channel = wire.channel();
-      queue = source.queue(channel);
-      channel.basicQos(window);
-      tag = channel.basicConsume(queue, false, consumer(channel, queue, listener));
+      consume(window);
     } catch (IOException | ShutdownSignalException e) {
-      wire.close();
+      afterClose.run();
       throw Errors.of(e);
     }
     channel.addShutdownListener(signal -> {
@@ -53,21 +97,27 @@ final class RabbitReceiver implements Receiver {
     });
   }
 
-  private DefaultConsumer consumer(
-      com.rabbitmq.client.Channel channel, String queue, Listener listener) {
-    return new DefaultConsumer(channel) {
+  private void consume(int most) throws IOException {
+    if (most <= 0) {
+      return;
+    }
+    prefetch = most;
+    channel.basicQos(most);
+    consumer = channel.basicConsume(queue, false, new DefaultConsumer(channel) {
+      private boolean failed;
+
       @Override
       public void handleDelivery(
-          String tag,
-          com.rabbitmq.client.Envelope envelope,
-          AMQP.BasicProperties properties,
-          byte[] body) {
+          String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
         try {
-          arrived.incrementAndGet();
-          listener.onMessage(Messages.received(envelope, properties, body));
+          if (!failed) {
+            arrived(envelope.getDeliveryTag());
+            listener.onMessage(Messages.received(envelope, properties, body));
+          }
         } catch (RuntimeException | Error e) {
           // Carrying on would let a later acknowledgement cover this message.
-          listener.onClosed(BrokerException.unreachable(e.toString(), e));
+          failed = true;
+          listener.onClosed(BrokerException.of(e));
         }
       }
 
@@ -76,52 +126,144 @@ final class RabbitReceiver implements Receiver {
         listener.onClosed(BrokerException.unreachable(
             "the queue " + queue + " was deleted, or a delivery timed out", null));
       }
-    };
+    });
+  }
+
+  private synchronized void arrived(long tag) {
+    held.put(tag, System.nanoTime());
+    lastTag = tag;
+  }
+
+  private void cancel() throws IOException {
+    if (consumer != null) {
+      awaitLull();
+      channel.basicCancel(consumer);
+    }
+    consumer = null;
+    prefetch = 0;
+    synchronized (this) {
+      lastOldTag = lastTag;
+      heldByOld = held.size();
+    }
+  }
+
+  /**
+   * A message that is on its way when its consumer is cancelled goes back to the queue out of
+   * order. Nothing is being acknowledged now, so the flow soon runs dry.
+   */
+  private void awaitLull() {
+    long seen = -1;
+    for (int waited = 0, quiet = 0; waited < 200 && quiet < 20; waited++, quiet++) {
+      synchronized (this) {
+        if (held.size() - heldByOld >= prefetch) {
+          return;
+        }
+        quiet = lastTag == seen ? quiet : 0;
+        seen = lastTag;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+    }
   }
 
   @Override
-  public void acknowledge(List<Received> oldest, List<Received> others) throws BrokerException {
-    acknowledged.addAndGet(oldest.size() + others.size());
+  public void acknowledge(List<Received> messages) throws BrokerException {
     long now = System.nanoTime();
-    long backlog = Math.max(0, acksThroughAt - now) + (1 + others.size()) * ACK_NANOS;
+    Set<Long> tags = tags(messages);
+    long run = 0;
+    boolean quick = true;
+    synchronized (this) {
+      for (Received message : messages) {
+        heldByOld -= (Long) message.tag() <= lastOldTag ? 1 : 0;
+        quick &= now - held.getOrDefault((Long) message.tag(), now) < QUICK_NANOS;
+      }
+      // One acknowledgement covers the oldest, up to the first that is still being worked on.
+      for (Iterator<Long> oldest = held.keySet().iterator(); oldest.hasNext(); oldest.remove()) {
+        long tag = oldest.next();
+        if (!tags.remove(tag)) {
+          break;
+        }
+        run = tag;
+      }
+      tags.forEach(held::remove);
+    }
+    long backlog = Math.max(0, acksThroughAt - now) + (1 + tags.size()) * ACK_NANOS;
     acksThroughAt = now + Math.min(backlog, 50 * ACK_NANOS);
     try {
-      if (!oldest.isEmpty()) {
-        channel.basicAck((Long) oldest.get(oldest.size() - 1).tag(), true);
+      if (run > 0) {
+        channel.basicAck(run, true);
       }
-      for (Received other : others) {
-        channel.basicAck((Long) other.tag(), false);
+      for (Received message : messages) {
+        if (tags.contains((Long) message.tag())) {
+          channel.basicAck((Long) message.tag(), false);
+        }
+      }
+      if (window - heldByOld - prefetch > window / 16) {
+        cancel();
+        consume(quick && resizing == Resizing.LOOSE ? window : window - heldByOld);
       }
     } catch (IOException | ShutdownSignalException e) {
       throw Errors.of(e);
     }
   }
 
+  private static Set<Long> tags(List<Received> messages) {
+    Set<Long> tags = new HashSet<>(2 * messages.size());
+    messages.forEach(message -> tags.add((Long) message.tag()));
+    return tags;
+  }
+
   @Override
-  public void stop() {
-    // Cancelling would hand an ordered queue to the next instance while this one still holds
-    // earlier messages.
-    if (!ordered) {
-      awaitLull();
-      try {
-        channel.basicCancel(tag);
-      } catch (IOException | ShutdownSignalException e) {
-        // Then it has stopped already.
+  public boolean resize(Window next) throws BrokerException {
+    try {
+      if (resizing != Resizing.FIXED && next.messages() != window) {
+        window = next.messages();
+        cancel();
+        consume(window - heldByOld);
       }
+      return true;
+    } catch (IOException | ShutdownSignalException e) {
+      throw Errors.of(e);
     }
   }
 
-  /**
-   * A message that is on its way when the consumer is cancelled goes back to the queue out of
-   * order. Nothing is being acknowledged now, so the flow soon runs dry.
-   */
-  private void awaitLull() {
-    long before = -1;
-    for (int i = 0;
-        i < 10 && arrived.get() != before && arrived.get() - acknowledged.get() < window;
-        i++) {
-      before = arrived.get();
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+  @Override
+  public void giveBack(List<Received> keep) throws BrokerException {
+    window = 0;
+    try {
+      cancel();
+      List<Long> others;
+      synchronized (this) {
+        Set<Long> kept = tags(keep);
+        others = new ArrayList<>(held.keySet());
+        others.removeIf(kept::contains);
+        others.forEach(held::remove);
+        heldByOld = held.size();
+      }
+      long before = others.isEmpty() ? 0 : waiting();
+      for (long tag : others) {
+        channel.basicReject(tag, true);
+      }
+      // Until they are back, a new consumer would get later messages first. If other instances take
+      // them meanwhile, there is no order to keep.
+      for (int i = 0; i < 25 && !others.isEmpty() && waiting() < before + others.size(); i++) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+      }
+    } catch (IOException | ShutdownSignalException e) {
+      throw Errors.of(e);
+    }
+  }
+
+  private long waiting() throws IOException {
+    return channel.queueDeclarePassive(queue).getMessageCount();
+  }
+
+  @Override
+  public boolean ping() throws BrokerException {
+    try {
+      // A queue that does not answer in time is said to have no consumer.
+      return channel.queueDeclarePassive(queue).getConsumerCount() > 0;
+    } catch (IOException | ShutdownSignalException e) {
+      throw Errors.of(e);
     }
   }
 
@@ -130,14 +272,8 @@ final class RabbitReceiver implements Receiver {
     // Past 32 acknowledgements that the queue has not yet stored, a channel keeps the rest back,
     // and drops them if it closes. Nothing tells when they are through, so a burst is given time.
     long backlog = acksThroughAt - System.nanoTime();
-    wire.close(channel, () -> {
-      if (queue.contains(".@listener.")) {
-        // If the queue went with its connection, the broker would reject the publishes that were on
-        // their way to it, and every other queue would get those twice.
-        channel.queueDelete(queue);
-      } else {
-        LockSupport.parkNanos(backlog > 16 * ACK_NANOS ? backlog : 0);
-      }
-    });
+    LockSupport.parkNanos(backlog > 16 * ACK_NANOS ? backlog : 0);
+    Wire.close(channel);
+    afterClose.run();
   }
 }

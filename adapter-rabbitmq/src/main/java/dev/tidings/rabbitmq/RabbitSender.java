@@ -1,41 +1,40 @@
 package dev.tidings.rabbitmq;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Message;
 import dev.tidings.spi.Sender;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes on a channel of its own, since an error closes the channel and should fail no other
  * target's messages.
  */
 final class RabbitSender implements Sender {
+  private record Routed(Outgoing outgoing, Topology.Route route) {}
+
   private record Sent(long sequence, Outgoing outgoing) {}
 
-  private final Wire wire;
   private final com.rabbitmq.client.Channel channel;
-  private final Topology.Address address;
-  private final @Nullable String expiration;
+  private final Topology.Routes routes;
   private final Consumer<BrokerException> broken;
   private final Deque<Sent> unconfirmed = new ArrayDeque<>();
   private volatile boolean returned;
 
-  RabbitSender(Wire wire, Topology.Address address, Consumer<BrokerException> broken)
+  RabbitSender(Wire wire, Topology.Routes routes, Consumer<BrokerException> broken)
       throws BrokerException {
-    this.wire = wire;
-    this.address = address;
+    this.routes = routes;
     this.broken = broken;
-    this.expiration =
-        address.delay().isZero() ? null : Long.toString(address.delay().toMillis());
     try {
       channel = wire.channel();
       channel.confirmSelect();
@@ -49,75 +48,69 @@ final class RabbitSender implements Sender {
       // nothing.
       returned = true;
       broken.accept(BrokerException.unreachable(
-          "no queue is bound to " + address.exchange() + " by the key " + address.key(), null));
+          "no queue is bound to " + message.getExchange() + " by the key "
+              + message.getRoutingKey(),
+          null));
     });
   }
 
   @Override
   public void send(List<? extends Outgoing> batch) throws BrokerException {
-    try {
-      wire.publish(batch.get(batch.size() - 1), () -> write(batch));
-    } catch (IOException | ShutdownSignalException e) {
-      throw failure(e);
+    List<Routed> routed = new ArrayList<>(batch.size());
+    for (Outgoing outgoing : batch) {
+      try {
+        routed.add(new Routed(outgoing, routes.of(outgoing.delay())));
+      } catch (BrokerException e) {
+        if (!e.isRefusal()) {
+          throw e;
+        }
+        outgoing.refused(e);
+      }
     }
-  }
-
-  @Override
-  public boolean trySend(Outgoing outgoing) throws BrokerException {
-    try {
-      return wire.tryPublish(outgoing, () -> write(List.of(outgoing)));
-    } catch (IOException | ShutdownSignalException e) {
-      throw failure(e);
-    }
-  }
-
-  private BrokerException failure(Exception e) {
-    if (e instanceof ShutdownSignalException signal) {
-      closed(signal); // It closed before these were listed.
-    }
-    return Errors.of(e);
-  }
-
-  private void write(List<? extends Outgoing> batch) throws IOException {
     long sequence = channel.getNextPublishSeqNo();
     synchronized (unconfirmed) {
-      for (Outgoing outgoing : batch) {
-        unconfirmed.add(new Sent(sequence++, outgoing));
+      for (Routed next : routed) {
+        unconfirmed.add(new Sent(sequence++, next.outgoing()));
       }
     }
-    boolean mandatory = address.key() != null;
     try {
-      for (int i = 0; i < batch.size(); i++) {
-        Message message = batch.get(i).message();
-        BatchingSocket.moreFollows(i < batch.size() - 1);
-        channel.basicPublish(
-            address.exchange(),
-            mandatory ? address.key() : message.routingKey(),
-            mandatory,
-            Messages.properties(message, expiration),
-            message.body());
+      for (int i = 0; i < routed.size(); i++) {
+        BatchingSocket.moreFollows(i < routed.size() - 1);
+        publish(routed.get(i).outgoing(), routed.get(i).route());
       }
+    } catch (IOException | ShutdownSignalException e) {
+      if (e instanceof ShutdownSignalException signal) {
+        closed(signal); // It closed before these were listed.
+      }
+      throw Errors.of(e);
     } finally {
       BatchingSocket.moreFollows(false);
     }
   }
 
+  private void publish(Outgoing outgoing, Topology.Route route) throws IOException {
+    Message message = outgoing.message();
+    Duration delay = outgoing.delay();
+    String expiration =
+        delay.isZero() ? null : Long.toString(delay.plusNanos(999_999).toMillis());
+    channel.basicPublish(
+        route.exchange(),
+        requireNonNullElse(route.key(), message.routingKey()),
+        route.key() != null,
+        Messages.properties(message, expiration),
+        message.body().bytes());
+  }
+
   private void confirmed(long sequence, boolean multiple) {
     if (!returned) {
-      for (Outgoing outgoing : take(sequence, multiple)) {
-        wire.read(outgoing);
-        outgoing.confirmed();
-      }
+      take(sequence, multiple).forEach(Outgoing::confirmed);
     }
   }
 
   private void rejected(long sequence, boolean multiple) {
-    // After a failover, RabbitMQ 3.10 can go on rejecting on this channel what a new one gets
-    // through.
     BrokerException cause = BrokerException.unreachable(
         "a queue is full or failing, though others may have taken the message", null);
     take(sequence, multiple).forEach(outgoing -> outgoing.refused(cause));
-    broken.accept(cause);
   }
 
   private void closed(ShutdownSignalException signal) {
@@ -148,10 +141,6 @@ final class RabbitSender implements Sender {
 
   @Override
   public void close() {
-    try {
-      channel.abort();
-    } catch (IOException e) {
-      // It is closed either way.
-    }
+    Wire.close(channel);
   }
 }

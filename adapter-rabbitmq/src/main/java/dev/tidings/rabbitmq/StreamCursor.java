@@ -31,7 +31,7 @@ final class StreamCursor implements Cursor {
     void write(String stream, Map<String, Object> headers) throws BrokerException;
   }
 
-  private record Reader(Wire wire, com.rabbitmq.client.Channel channel, Inbox inbox) {}
+  private record Reader(Wire wire, com.rabbitmq.client.Channel channel, DeliveryBuffer buffer) {}
 
   private final Wire.Opener wires;
   private final Writer writer;
@@ -40,6 +40,9 @@ final class StreamCursor implements Cursor {
   private final String mark = UUID.randomUUID().toString();
 
   private @Nullable Reader reader;
+
+  /** The reader's window. The first is narrow, until it shows how large the messages are. */
+  private int prefetch = 16;
 
   /** Where the reader was opened, and where the next one would be. */
   private Object openedAt;
@@ -67,12 +70,13 @@ final class StreamCursor implements Cursor {
   @Override
   public List<Received> next(int most) throws BrokerException {
     List<Received> page = new ArrayList<>();
-    for (long bytes = 0; !streams.isEmpty() && page.size() < most && bytes < Inbox.MOST_BYTES; ) {
+    for (long bytes = 0;
+        !streams.isEmpty() && page.size() < most && bytes < DeliveryBuffer.MOST_BYTES; ) {
       try {
         Received next = step(reader != null ? reader : open());
         if (next != null) {
           page.add(next);
-          bytes += next.message().body().length;
+          bytes += next.message().body().size();
         }
       } catch (IOException | ShutdownSignalException e) {
         close();
@@ -86,14 +90,14 @@ final class StreamCursor implements Cursor {
 
   /** Gives the next message, or null if something else came, or nothing. */
   private @Nullable Received step(Reader open) throws IOException, BrokerException {
-    Received next = open.inbox().poll(QUIET);
+    Received next = open.buffer().poll(QUIET);
     if (next == null) {
       // Either the connection has gone, which this shows, or retention has taken the mark.
       open.channel().queueDeclarePassive(streams.getFirst());
       writer.write(streams.getFirst(), Map.of(END, mark));
       return null;
     }
-    if ((Long) next.tag() % (PREFETCH / 4) == 0) {
+    if ((Long) next.tag() % Math.max(1, prefetch / 4) == 0) {
       open.channel().basicAck((Long) next.tag(), true);
     }
     Object end = next.message().headers().get(END);
@@ -103,6 +107,11 @@ final class StreamCursor implements Cursor {
       offset = start;
     } else {
       offset = Messages.streamOffset(next) + 1;
+      int fitting = open.buffer().fitting(PREFETCH);
+      if ((Long) next.tag() >= 16 && (fitting > 8 * prefetch || fitting < prefetch / 8)) {
+        prefetch = fitting;
+        close();
+      }
     }
     return end == null ? next : null;
   }
@@ -110,16 +119,16 @@ final class StreamCursor implements Cursor {
   private Reader open() throws IOException, BrokerException {
     Wire wire = wires.open("reader of " + streams.getFirst());
     openedAt = offset;
-    Reader opened = new Reader(wire, wire.channel(), new Inbox());
+    Reader opened = new Reader(wire, wire.channel(), new DeliveryBuffer());
     reader = opened;
-    opened.channel().basicQos(PREFETCH);
+    opened.channel().basicQos(prefetch);
     opened
         .channel()
         .basicConsume(
             streams.getFirst(),
             false,
             Map.of("x-stream-offset", offset),
-            (tag, delivery) -> opened.inbox().add(delivery),
+            (tag, delivery) -> opened.buffer().add(delivery),
             tag -> {});
     return opened;
   }
@@ -129,7 +138,7 @@ final class StreamCursor implements Cursor {
     Reader open = reader;
     reader = null;
     if (open != null) {
-      open.inbox().close();
+      open.buffer().close();
       open.wire().close();
     }
   }

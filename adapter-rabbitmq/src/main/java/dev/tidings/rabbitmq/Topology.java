@@ -1,32 +1,40 @@
 package dev.tidings.rabbitmq;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidings.GroupQueue;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
 import dev.tidings.spi.Depth;
+import dev.tidings.spi.DurableQueue;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Target;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, counts and removes the objects of channels and groups. */
 final class Topology {
   /**
-   * Where a sender publishes.
+   * Where a message is published.
    *
-   * @param key the routing key; null for each message's own
-   * @param delay the expiry to give each message, if not zero
+   * @param key the routing key; null for the message's own
    */
-  record Address(String exchange, @Nullable String key, Duration delay) {}
+  record Route(String exchange, @Nullable String key) {}
+
+  /** The routes of one sender. */
+  interface Routes {
+    /** Returns the route for a delay, having declared what it needs. */
+    Route of(Duration delay) throws BrokerException;
+  }
 
   private final Control control;
 
@@ -34,7 +42,15 @@ final class Topology {
     this.control = control;
   }
 
-  void declare(Group group) throws BrokerException {
+  void declare(DurableQueue queue) throws BrokerException {
+    switch (queue.kind()) {
+      case MAIN -> declare(queue.group());
+      case SIDE -> control.ensure(new Layout().side(queue), queue.group().channel());
+      case LEASE -> control.ensure(new Layout().lease(queue), queue.group().channel());
+    }
+  }
+
+  private void declare(Group group) throws BrokerException {
     Channel channel = group.channel();
     if (group.existingQueue() != null) {
       requireQueue(group);
@@ -50,68 +66,81 @@ final class Topology {
     }
   }
 
-  Address declare(Target target) throws BrokerException {
-    if (target instanceof Target.Everyone everyone) {
-      control.ensure(new Layout().channel(everyone.channel()), everyone.channel());
-      return new Address(everyone.channel().address(), null, Duration.ZERO);
+  Routes routes(Target target) throws BrokerException {
+    if (target instanceof Channel channel) {
+      control.ensure(new Layout().channel(channel), channel);
+      Route route = new Route(channel.address(), null);
+      return delay -> route;
     }
-    if (target instanceof Target.Dead dead) {
-      control.ensure(new Layout().dead(dead.group()), dead.group().channel());
-      return new Address(dead.group().prefix(), Layout.DEAD, Duration.ZERO);
+    DurableQueue queue = (DurableQueue) target;
+    Group group = queue.group();
+    if (queue.kind() != DurableQueue.Kind.MAIN) {
+      declare(queue);
+      return delay -> new Route(Layout.exchange(group), queue.name());
     }
-    Target.Backlog backlog = (Target.Backlog) target;
-    Group group = backlog.group();
     requireQueue(group);
-    control.ensure(new Layout().backlog(group, backlog.delay()), group.channel());
-    return new Address(
-        group.prefix(),
-        backlog.delay().isZero() ? Layout.READY : DelayTier.of(backlog.delay()).key(),
-        backlog.delay());
+    control.ensure(new Layout().backlog(group, Duration.ZERO), group.channel());
+    Set<DelayTier> declared = new HashSet<>();
+    return delay -> {
+      if (delay.isZero()) {
+        return new Route(Layout.exchange(group), Layout.READY);
+      }
+      DelayTier tier = tier(group, delay);
+      if (!declared.contains(tier)) {
+        control.ensure(new Layout().backlog(group, tier.longest()), group.channel());
+        declared.add(tier);
+      }
+      return new Route(Layout.exchange(group), tier.key());
+    };
+  }
+
+  /** Where nothing may be created, only the tiers of the group's own delays are sure to exist. */
+  private static DelayTier tier(Group group, Duration delay) {
+    TreeSet<Duration> own = group.delays().stream()
+        .map(usual -> DelayTier.of(usual).longest())
+        .collect(Collectors.toCollection(TreeSet::new));
+    return DelayTier.of(
+        group.channel().declare() || own.isEmpty()
+            ? delay
+            : requireNonNullElse(own.ceiling(delay), own.last()));
   }
 
   private void requireQueue(Group group) throws BrokerException {
-    if (control.queue(group.queue()).isEmpty()) {
-      throw BrokerException.noQueue(group);
+    String name = Layout.name(group.queue());
+    if (control.queue(name).isEmpty()) {
+      throw BrokerException.noQueue(name, group);
     }
   }
 
-  /**
-   * Declares the queue of a broadcast on the connection that will consume it, and gives its name.
-   */
-  static String listenerQueue(
-      com.rabbitmq.client.Channel amqp, Channel channel, Set<String> patterns) throws IOException {
-    String queue = channel.objectName("@listener." + UUID.randomUUID());
-    amqp.queueDeclare(queue, false, true, false, Map.of("x-queue-type", "classic"));
-    for (String key : Layout.bindingKeys(channel, patterns)) {
-      amqp.queueBind(queue, channel.address(), key);
-    }
-    return queue;
-  }
-
-  void forget(Group group, String pattern) throws BrokerException {
+  void unbind(Group group, String pattern) throws BrokerException {
     Channel channel = group.channel();
     control.call(amqp -> amqp.queueUnbind(
-        group.queue(), Layout.router(channel), Layout.bindingKey(channel, pattern)));
+        Layout.name(group.queue()), Layout.router(channel), Layout.bindingKey(channel, pattern)));
   }
 
-  boolean isOrdered(Group group) throws BrokerException {
+  private boolean isOrdered(Group group) throws BrokerException {
     return control.hasExchange(Layout.orderedMarkName(group));
   }
 
-  Optional<Depth> depth(String queue) throws BrokerException {
-    return control
-        .queue(queue)
-        .map(found -> new Depth(found.getMessageCount(), found.getConsumerCount()));
+  Optional<Depth> count(DurableQueue queue) throws BrokerException {
+    Depth depth = depth(Layout.name(queue)).orElse(null);
+    return depth != null && queue.kind() == DurableQueue.Kind.MAIN
+        ? Optional.of(new Depth(depth.messages(), depth.consumers(), isOrdered(queue.group())))
+        : Optional.ofNullable(depth);
   }
 
-  /**
-   * Like {@link #depth}, giving the broker two seconds to notice that the last consumer has gone.
-   */
-  Optional<Depth> depthOnceIdle(String queue) throws BrokerException {
-    Optional<Depth> depth = depth(queue);
+  private Optional<Depth> depth(String queue) throws BrokerException {
+    return control
+        .queue(queue)
+        .map(found -> new Depth(found.getMessageCount(), found.getConsumerCount(), false));
+  }
+
+  /** Counts, giving the broker two seconds to notice that the last consumer has gone. */
+  Optional<Depth> countOnceIdle(DurableQueue queue) throws BrokerException {
+    Optional<Depth> depth = count(queue);
     for (int i = 0; i < 20 && depth.filter(found -> found.consumers() > 0).isPresent(); i++) {
-      pause();
-      depth = depth(queue);
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      depth = count(queue);
     }
     return depth;
   }
@@ -133,11 +162,11 @@ final class Topology {
     for (DelayTier tier : DelayTier.LADDER) {
       retries += depth(tier.queue(group)).map(Depth::messages).orElse(0L);
     }
-    Depth main = depth(group.queue()).orElse(null);
+    Depth main = depth(Layout.name(group.queue())).orElse(null);
     if (main == null) {
       return Optional.empty();
     }
-    Depth dead = depth(group.deadQueue()).orElse(new Depth(0, 0));
+    Depth dead = count(group.deadLetters()).orElse(new Depth(0, 0, false));
     List<String> unseen = new ArrayList<>();
     if (main.consumers() > 0) {
       unseen.add("RabbitMQ does not show the unacknowledged messages of the " + main.consumers()
@@ -150,20 +179,20 @@ final class Topology {
         retries + main.messages(), dead.messages(), main.consumers(), unseen));
   }
 
-  void delete(Group group) throws BrokerException {
-    for (DelayTier tier : DelayTier.LADDER) {
-      control.call(amqp -> amqp.queueDelete(tier.queue(group)));
+  void delete(DurableQueue queue) throws BrokerException {
+    Group group = queue.group();
+    if (queue.kind() == DurableQueue.Kind.MAIN) {
+      for (DelayTier tier : DelayTier.LADDER) {
+        control.call(amqp -> amqp.queueDelete(tier.queue(group)));
+      }
+      delete(group.deadLetters());
+      delete(group.catchUp());
+      control.call(amqp -> amqp.queueDelete(Layout.name(group, Group.STARTS)));
+      control.call(amqp -> amqp.exchangeDelete(Layout.exchange(group)));
+      control.call(amqp -> amqp.exchangeDelete(Layout.orderedMarkName(group)));
     }
-    control.call(amqp -> amqp.queueDelete(group.deadQueue()));
-    control.call(amqp -> amqp.queueDelete(group.catchUpQueue()));
-    control.call(amqp -> amqp.exchangeDelete(group.prefix()));
-    control.call(amqp -> amqp.exchangeDelete(Layout.orderedMarkName(group)));
-    if (group.existingQueue() == null) {
-      control.call(amqp -> amqp.queueDelete(group.queue()));
+    if (queue.kind() != DurableQueue.Kind.MAIN || group.existingQueue() == null) {
+      control.call(amqp -> amqp.queueDelete(Layout.name(queue)));
     }
-  }
-
-  private static void pause() {
-    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
   }
 }

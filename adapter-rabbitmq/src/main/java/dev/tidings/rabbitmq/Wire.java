@@ -12,20 +12,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One AMQP connection, with two things that amqp-client lacks. Deliveries run on the thread that
- * reads the socket, so a listener that blocks holds the broker back by TCP. And it can be closed
- * even while a write is stuck.
+ * reads the socket, so that none waits in memory unseen. And it can be closed even while a write is
+ * stuck.
  */
 final class Wire implements AutoCloseable {
+  static final ThreadFactory THREADS = task -> {
+    Thread thread = new Thread(task, "tidings-rabbitmq");
+    thread.setDaemon(true);
+    return thread;
+  };
+
   private static final int CLOSE_MILLIS = 2000;
 
   interface Opener {
@@ -38,17 +44,12 @@ final class Wire implements AutoCloseable {
 
   private final com.rabbitmq.client.Connection amqp;
   private final Socket socket;
-  private final ReentrantLock publishing = new ReentrantLock();
-
-  /** The token of the last message that was published, until the broker answers for it. */
-  private final AtomicReference<@Nullable Object> unread = new AtomicReference<>();
+  private volatile boolean blocked;
 
   private Wire(com.rabbitmq.client.Connection amqp, Socket socket) {
     this.amqp = amqp;
     this.socket = socket;
-    // A broker that stops reading may still confirm the last message, so its reason stands in as a
-    // token that is never answered.
-    amqp.addBlockedListener(unread::set, () -> {});
+    amqp.addBlockedListener(reason -> blocked = true, () -> blocked = false);
   }
 
   static Wire open(ConnectionFactory factory, @Nullable SSLContext tls, String purpose)
@@ -71,42 +72,9 @@ final class Wire implements AutoCloseable {
     }
   }
 
-  /**
-   * Publishes one or more messages, the last of which is known by a token, and blocks while the
-   * broker does not read.
-   */
-  void publish(Object last, Writing messages) throws IOException {
-    publishing.lock();
-    try {
-      unread.set(last);
-      messages.write();
-    } finally {
-      publishing.unlock();
-    }
-  }
-
-  /**
-   * Like {@link #publish} if the broker has read all that came before, so that a small message fits
-   * the socket's buffer.
-   */
-  boolean tryPublish(Object token, Writing message) throws IOException {
-    if (!publishing.tryLock()) {
-      return false;
-    }
-    try {
-      boolean clear = unread.get() == null;
-      if (clear) {
-        publish(token, message);
-      }
-      return clear;
-    } finally {
-      publishing.unlock();
-    }
-  }
-
-  /** Learns that the broker has read as far as the message with this token. */
-  void read(Object token) {
-    unread.compareAndSet(token, null);
+  /** Whether the broker has stopped reading from it. */
+  boolean isBlocked() {
+    return blocked;
   }
 
   com.rabbitmq.client.Channel channel() throws IOException {
@@ -146,6 +114,17 @@ final class Wire implements AutoCloseable {
       // It is closed either way.
     }
     close();
+  }
+
+  /**
+   * Closes a channel, and waits for the answer that shows that the broker has read all before it.
+   */
+  static void close(com.rabbitmq.client.Channel channel) {
+    try {
+      channel.abort();
+    } catch (IOException | ShutdownSignalException e) {
+      // It is closed either way.
+    }
   }
 
   private void cutIn(int millis) {

@@ -26,6 +26,11 @@ public final class BrokerException extends Exception {
     return new BrokerException(message, cause, true);
   }
 
+  /** Returns an error as it is, if it is one of these, and otherwise as a fault that may pass. */
+  public static BrokerException of(Throwable error) {
+    return error instanceof BrokerException known ? known : unreachable(error.toString(), error);
+  }
+
   /**
    * Makes one from a failure of the network or of TLS. A certificate that one side rejects is a
    * refusal.

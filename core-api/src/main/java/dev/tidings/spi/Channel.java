@@ -20,6 +20,11 @@ public record Channel(
     boolean text,
     OptionalInt prefetchMax)
     implements Target {
+  @Override
+  public String toString() {
+    return "channel " + name;
+  }
+
   /** Returns the usual name for a broker object that Tidings keeps for this channel. */
   public String objectName(String part) {
     return "tidings." + name + "." + part;

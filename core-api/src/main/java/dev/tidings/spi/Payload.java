@@ -20,7 +20,9 @@ public final class Payload {
   /** An adapter that can stream a body puts one above this size in a file. */
   public static final int MOST_ON_HEAP = 16 << 20;
 
-  /** The JDK copies through a native buffer as large as each read or write, and keeps that buffer. */
+  /**
+   * The JDK copies through a native buffer as large as each read or write, and keeps that buffer.
+   */
   private static final int CHUNK = 64 << 10;
 
   private final byte @Nullable [] bytes;

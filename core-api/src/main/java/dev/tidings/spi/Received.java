@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param message the message
  * @param brokerId the id that the protocol gives it, if any
  * @param deliveries how many times the broker has handed it out, this one included
- * @param tag what the adapter needs to acknowledge it, and how it knows the delivery again. It
- *     must not keep the body on the heap
+ * @param tag what the adapter needs to acknowledge it, and how it knows the delivery again. It must
+ *     not keep the body on the heap
  */
 public record Received(Message message, @Nullable String brokerId, int deliveries, Object tag) {
   /** Returns this delivery with its body in a temporary file. */

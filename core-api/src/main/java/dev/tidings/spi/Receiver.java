@@ -10,7 +10,9 @@ import java.util.List;
  * whatever that one left unacknowledged first, in the original order.
  */
 public interface Receiver extends AutoCloseable {
-  /** Acknowledges messages. If only some of it takes effect, then those that are first in the list. */
+  /**
+   * Acknowledges messages. If only some of it takes effect, then those that are first in the list.
+   */
   void acknowledge(List<Received> messages) throws BrokerException;
 
   /**

@@ -6,8 +6,9 @@ import java.util.List;
 /** Sends persistent messages to one target, in order. One thread uses it at a time. */
 public interface Sender extends AutoCloseable {
   /**
-   * Writes one or more messages without waiting for their outcomes. Blocks for as long as the broker
-   * holds producers back. If an interrupt can end that wait, it throws, and the rest is never sent.
+   * Writes one or more messages without waiting for their outcomes. Blocks for as long as the
+   * broker holds producers back. If an interrupt can end that wait, it throws, and the rest is
+   * never sent.
    */
   void send(List<? extends Outgoing> batch) throws BrokerException;
 
@@ -26,7 +27,9 @@ public interface Sender extends AutoCloseable {
      */
     Duration delay();
 
-    /** Reports that the broker has stored it; if the target is a queue, that it is in that queue. */
+    /**
+     * Reports that the broker has stored it; if the target is a queue, that it is in that queue.
+     */
     void confirmed();
 
     /**

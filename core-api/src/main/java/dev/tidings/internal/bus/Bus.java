@@ -172,7 +172,8 @@ final class Bus implements Tidings {
   @Override
   public Health health() {
     return new Health(
-        Stream.concat(links.health().stream(), extensions.health().stream()).toList(),
+        Stream.concat(links.health(publishing::stall).stream(), extensions.health().stream())
+            .toList(),
         receiving.health());
   }
 

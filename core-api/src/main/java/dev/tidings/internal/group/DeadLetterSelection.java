@@ -4,13 +4,13 @@ import dev.tidings.DeadLetter;
 import dev.tidings.DeadLetters;
 import dev.tidings.Receipt;
 import dev.tidings.internal.link.Link;
-import dev.tidings.internal.publish.Lane;
+import dev.tidings.internal.publish.SendBuffer;
 import dev.tidings.internal.wire.EnvelopeReader;
 import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
+import dev.tidings.spi.Group;
 import dev.tidings.spi.Received;
-import dev.tidings.spi.Target;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -121,13 +121,13 @@ final class DeadLetterSelection implements DeadLetters {
   public long redrive() {
     Pace pace = new Pace(rate);
     return sweep(true, (link, letters) -> {
-      Lane lane = site.publishing().lane(link, new Target.Backlog(site.group(), Duration.ZERO));
+      SendBuffer buffer = site.publishing().buffer(link, site.group().queue());
       List<CompletableFuture<Receipt>> copies = new ArrayList<>();
       for (Parked letter : letters) {
         pace.awaitTurn();
-        copies.add(lane.sendCopy(letter.redriven(), letter));
+        copies.add(buffer.sendCopy(letter.redriven(), letter));
       }
-      Lane.awaitCopies(copies);
+      SendBuffer.awaitCopies(copies);
     });
   }
 
@@ -135,6 +135,15 @@ final class DeadLetterSelection implements DeadLetters {
   public long discard() {
     Pace pace = new Pace(rate);
     return sweep(true, (link, letters) -> letters.forEach(letter -> pace.awaitTurn()));
+  }
+
+  /** Empty if there is no such group. */
+  private Optional<Cursor> open(Connection connection, boolean removing) throws BrokerException {
+    Group group = site.group();
+    return connection.count(group.deadLetters()).isEmpty()
+            && connection.count(group.queue()).isEmpty()
+        ? Optional.empty()
+        : Optional.of(connection.browse(group.deadLetters(), removing));
   }
 
   private long sweep(boolean removing, Action action) {
@@ -145,8 +154,7 @@ final class DeadLetterSelection implements DeadLetters {
     long selected = 0;
     boolean exists = false;
     for (Link link : site.brokers()) {
-      Optional<Cursor> opened =
-          link.ask(site, connection -> connection.deadLetters(site.group(), removing));
+      Optional<Cursor> opened = link.ask(site, connection -> open(connection, removing));
       if (opened.isEmpty()) {
         continue;
       }

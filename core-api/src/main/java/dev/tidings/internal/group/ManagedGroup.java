@@ -47,13 +47,13 @@ public final class ManagedGroup implements GroupQueue {
   @Override
   public void create(String... patterns) {
     Group group = site.group(false, parse(patterns));
-    change(connection -> connection.declare(group));
+    change(connection -> connection.declare(group.queue()));
   }
 
   @Override
   public void createOrdered(String... patterns) {
     Group group = site.group(true, parse(patterns));
-    change(connection -> connection.declare(group));
+    change(connection -> connection.declare(group.queue()));
   }
 
   @Override
@@ -70,7 +70,7 @@ public final class ManagedGroup implements GroupQueue {
     if (status().isEmpty()) {
       throw site.missing();
     }
-    change(connection -> connection.forget(site.group(), parsed));
+    change(connection -> connection.record(site.group(), Group.PATTERNS, Set.of(), Set.of(parsed)));
   }
 
   private Set<String> parse(String... patterns) {
@@ -104,7 +104,7 @@ public final class ManagedGroup implements GroupQueue {
 
   private Optional<Status> status(Connection connection) throws BrokerException {
     Group group = site.group();
-    Stream<String> behind = connection.archive(group.channel()).isCatchingUp(group)
+    Stream<String> behind = connection.count(group.catchUp()).isPresent()
         ? Stream.of("the group has history still to read")
         : Stream.empty();
     return connection
@@ -130,7 +130,7 @@ public final class ManagedGroup implements GroupQueue {
           + status.unseen().stream().map(unseen -> "; " + unseen).collect(Collectors.joining())
           + ". To lose them, delete it with discard");
     }
-    change(connection -> connection.delete(site.group()));
+    change(connection -> connection.delete(site.group().queue()));
   }
 
   @Override

@@ -23,7 +23,7 @@ final class Parked extends EnvelopeView implements DeadLetter {
 
   @Override
   public byte[] body() {
-    return envelope().message().body().clone();
+    return envelope().message().body().bytes().clone();
   }
 
   @Override

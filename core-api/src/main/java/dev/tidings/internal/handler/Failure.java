@@ -9,8 +9,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -67,7 +69,19 @@ public record Failure(
 
   /** Gives the failure of a message that made the reading itself go wrong. */
   public static Failure unreadable(Throwable error) {
-    return hopeless(UNREADABLE, "it could not be read: " + error);
+    return new Failure(List.of(), UNREADABLE, "it could not be read: " + error, error, List.of());
+  }
+
+  /** Returns the failure of a message that took too long before it reached a handler. */
+  public static Failure timedOut(TimeoutException error, List<Duration> delays) {
+    return new Failure(List.of(), error.getClass().getName(), error.toString(), error, delays);
+  }
+
+  /** Returns the first of a kind among what was thrown and its causes. */
+  public <T extends Throwable> Optional<T> find(Class<T> kind) {
+    return guarded(
+        () -> RetryPolicy.causes(error).filter(kind::isInstance).map(kind::cast).findFirst(),
+        Optional.empty());
   }
 
   /** Gives the name of the first handler that it is owed to. */

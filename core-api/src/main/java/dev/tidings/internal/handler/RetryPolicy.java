@@ -23,11 +23,14 @@ public record RetryPolicy(List<Duration> delays, List<Class<? extends Throwable>
 
   /** Gives the delays that apply to an exception. */
   List<Duration> delaysFor(Throwable error) {
-    boolean hopeless = Stream.iterate(error, Objects::nonNull, Throwable::getCause)
-        .limit(DEEPEST_CAUSE)
+    boolean hopeless = causes(error)
         .anyMatch(cause -> cause instanceof DoNotRetryException
             || never.stream().anyMatch(type -> type.isInstance(cause)));
     return hopeless ? List.of() : delays;
+  }
+
+  static Stream<Throwable> causes(@Nullable Throwable error) {
+    return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
   }
 
   /** Gives this policy with what an annotation changes. */

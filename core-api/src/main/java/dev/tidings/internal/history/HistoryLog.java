@@ -5,6 +5,7 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
+import dev.tidings.spi.HistorySupport;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,7 +28,10 @@ public record HistoryLog(Archive archive, List<Archive.Revision> revisions) {
 
   /** Reads a channel's record. */
   public static HistoryLog of(Connection connection, Channel channel) throws BrokerException {
-    return of(connection.archive(channel));
+    if (!(connection instanceof HistorySupport broker)) {
+      throw BrokerException.refused("this kind of broker cannot keep a history", null);
+    }
+    return of(broker.archive(channel));
   }
 
   private static HistoryLog of(Archive archive) throws BrokerException {

@@ -7,17 +7,24 @@ import java.util.function.BooleanSupplier;
 /**
  * A moment to stop waiting.
  *
- * @param nanoTime by {@link System#nanoTime()}
+ * @param time by {@link #now()}
  */
-public record Deadline(long nanoTime) {
+public record Deadline(long time) {
+  private static final long ORIGIN = System.nanoTime();
+
+  /** Returns the nanoseconds since a fixed moment in the past, which compare as plain numbers. */
+  public static long now() {
+    return System.nanoTime() - ORIGIN;
+  }
+
   /** Gives the moment so long from now. */
   public static Deadline in(Duration time) {
-    return new Deadline(System.nanoTime() + time.toNanos());
+    return new Deadline(now() + time.toNanos());
   }
 
   /** Gives the nanoseconds left, which are zero or less once it has passed. */
   public long nanosLeft() {
-    return nanoTime - System.nanoTime();
+    return time - now();
   }
 
   /** Whether it has passed. */

@@ -33,7 +33,7 @@ public final class Link {
    */
   private static final Duration STABLE = Duration.ofMillis(500);
 
-  /** A broker does not say when an operator deletes an exchange, and every binding to it. */
+  /** A broker does not say when an operator deletes a binding. */
   private static final Duration REFRESH = Duration.ofMinutes(1);
 
   private final String name;
@@ -74,11 +74,6 @@ public final class Link {
   /** Gives the prefix of CloudEvents headers on this broker. */
   public String attributePrefix() {
     return broker.attributePrefix();
-  }
-
-  /** See {@link Broker#requeuesBehind}. */
-  public boolean requeuesBehind() {
-    return broker.requeuesBehind();
   }
 
   /** Gives the connection, or null while there is none. */
@@ -177,10 +172,13 @@ public final class Link {
         "The broker at " + endpoint + verdict + cause.getMessage(), cause);
   }
 
-  Health.Part health() {
-    return connection != null
+  Health.Part health(@Nullable String stall) {
+    if (connection == null) {
+      return new Health.Part(name, Health.State.DOWN, endpoint + ": " + trouble.getMessage());
+    }
+    return stall == null
         ? new Health.Part(name, Health.State.UP, endpoint.toString())
-        : new Health.Part(name, Health.State.DOWN, endpoint + ": " + trouble.getMessage());
+        : new Health.Part(name, Health.State.STALLED, endpoint + ": " + stall);
   }
 
   private void run() {
@@ -215,10 +213,8 @@ public final class Link {
       }
       change(null, lost.getNow(BrokerException.unreachable("the bus is closed", null)));
       return stable.passed();
-    } catch (BrokerException e) {
-      change(null, e);
-    } catch (RuntimeException | Error e) {
-      change(null, BrokerException.unreachable(e.toString(), e));
+    } catch (BrokerException | RuntimeException | Error e) {
+      change(null, BrokerException.of(e));
     }
     return false;
   }
@@ -235,8 +231,7 @@ public final class Link {
     }
   }
 
-  /** Declares all that is kept declared. */
-  public void declareAll(Connection opened) throws BrokerException {
+  private void declareAll(Connection opened) throws BrokerException {
     for (Declaration declaration : declarations) {
       try {
         declaration.declare(opened);

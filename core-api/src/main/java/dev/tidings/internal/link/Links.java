@@ -12,10 +12,12 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** The brokers of one bus, and which channel uses which. */
 public final class Links implements AutoCloseable {
@@ -92,9 +94,11 @@ public final class Links implements AutoCloseable {
         .orElseGet(() -> List.of(publishing(channel)));
   }
 
-  /** Reports on each connection. */
-  public List<Health.Part> health() {
-    return byName.values().stream().map(Link::health).toList();
+  /** Reports on each connection, given what holds up the sending on it, if anything. */
+  public List<Health.Part> health(Function<Link, Optional<String>> stall) {
+    return byName.values().stream()
+        .map(link -> link.health(stall.apply(link).orElse(null)))
+        .toList();
   }
 
   @Override

@@ -49,6 +49,11 @@ public final class Threads implements Executor, AutoCloseable {
     }
   }
 
+  /** Returns an executor that runs its tasks one after another, and holds no thread while idle. */
+  public Executor serial() {
+    return new SerialExecutor(this);
+  }
+
   /** Repeats a task that never blocks, until closed. */
   public void every(Duration period, Runnable task) {
     Runnable surviving = () -> {

@@ -9,11 +9,12 @@ import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.wire.HeaderWriter;
 import dev.tidings.internal.wire.Limits;
 import dev.tidings.spi.Message;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * Where one kind of message leaves the bus: its headers are written here, and it joins its
- * channel's lane.
+ * channel's buffer.
  */
 final class ChannelPublisher {
   /** A message with its form on the wire. */
@@ -32,15 +33,16 @@ final class ChannelPublisher {
     }
   }
 
-  final Lane lane;
+  final SendBuffer buffer;
   final Callbacks callbacks;
 
   private final HeaderWriter stamp;
   private final Extensions extensions;
 
-  ChannelPublisher(HeaderWriter stamp, Lane lane, Callbacks callbacks, Extensions extensions) {
+  ChannelPublisher(
+      HeaderWriter stamp, SendBuffer buffer, Callbacks callbacks, Extensions extensions) {
     this.stamp = stamp;
-    this.lane = lane;
+    this.buffer = buffer;
     this.callbacks = callbacks;
     this.extensions = extensions;
   }
@@ -56,7 +58,12 @@ final class ChannelPublisher {
   }
 
   Pending submit(Ready ready, Deadline deadline) {
-    Pending pending = lane.submit(ready.message(), ready.receipt(), deadline, true);
+    return submit(ready, deadline, true);
+  }
+
+  private Pending submit(Ready ready, Deadline deadline, boolean waitForRoom) {
+    Pending pending = new Pending(ready.message(), Duration.ZERO, ready.receipt(), deadline);
+    buffer.submit(pending, waitForRoom);
     extensions.sending(ready.outbound(), pending.outcome);
     return pending;
   }
@@ -66,13 +73,11 @@ final class ChannelPublisher {
    * blocked channel.
    */
   CompletableFuture<Receipt> submitWithoutWaiting(Ready ready) {
-    Pending pending = lane.submit(ready.message(), ready.receipt(), lane.deadline(), false);
-    extensions.sending(ready.outbound(), pending.outcome);
-    return callbacks.relay(pending.outcome);
+    return callbacks.relay(submit(ready, buffer.deadline(), false).outcome);
   }
 
   CompletableFuture<Receipt> submitAsync(Ready ready) {
-    Deadline deadline = lane.deadline();
+    Deadline deadline = buffer.deadline();
     return callbacks.relay(deadline, () -> submit(ready, deadline).outcome, ready::tooSlow);
   }
 }

@@ -11,15 +11,18 @@ import dev.tidings.internal.link.Link;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.publish.machine.SendMachine;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.TopicTemplate;
 import dev.tidings.internal.wire.HeaderWriter;
+import dev.tidings.spi.Channel;
 import dev.tidings.spi.Target;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -43,7 +46,7 @@ public final class Publishing {
   private final RetentionManager retention;
   private final Threads threads;
   private final Callbacks callbacks;
-  private final Map<Destination, Lane> lanes = new ConcurrentHashMap<>();
+  private final Map<Destination, SendBuffer> buffers = new ConcurrentHashMap<>();
   private final Map<Kind, ChannelPublisher> channelPublishers = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
@@ -61,7 +64,7 @@ public final class Publishing {
     this.threads = threads;
     this.callbacks = new Callbacks(threads);
     threads.every(TICK, () -> {
-      lanes.values().forEach(Lane::expire);
+      buffers.values().forEach(buffer -> buffer.fire(SendMachine::tick));
       callbacks.unstick();
     });
   }
@@ -94,29 +97,28 @@ public final class Publishing {
       HeaderWriter stamp =
           new HeaderWriter(link.attributePrefix(), kind.source(), kind.contract(), kind.text());
       return new ChannelPublisher(
-          stamp,
-          lane(link, new Target.Everyone(settings.channel(kind.channel()))),
-          callbacks,
-          extensions);
+          stamp, buffer(link, settings.channel(kind.channel())), callbacks, extensions);
     });
   }
 
-  /** Gives the lane to a target. */
-  public Lane lane(Link link, Target target) {
-    Lane lane = lanes.computeIfAbsent(new Destination(link, target), destination -> {
+  /** Gives the buffer to a target. */
+  public SendBuffer buffer(Link link, Target target) {
+    SendBuffer buffer = buffers.computeIfAbsent(new Destination(link, target), destination -> {
       Link.Declaration history = connection -> {
-        if (target instanceof Target.Everyone everyone) {
-          retention.declare(link, connection, everyone.channel());
+        if (target instanceof Channel channel) {
+          retention.declare(link, connection, channel);
         }
       };
-      Lane made = new Lane(link, target, history, threads, settings.get(Setting.PUBLISH_TIMEOUT));
-      link.watch(made::wake);
+      SendBuffer made =
+          new SendBuffer(link, target, history, threads, settings.get(Setting.PUBLISH_TIMEOUT));
+      link.watch(made::linkChanged);
+      made.linkChanged();
       return made;
     });
     if (closed) {
-      lane.close();
+      buffer.close();
     }
-    return lane;
+    return buffer;
   }
 
   /**
@@ -125,14 +127,16 @@ public final class Publishing {
   public List<Throwable> close(Deadline deadline) {
     Set<CompletableFuture<Receipt>> open = new LinkedHashSet<>(unanswered());
     // A callback may publish more, so it is over only when both are done.
-    while (!isIdle() && !deadline.passed() && !Thread.currentThread().isInterrupted()) {
+    while (!(isIdle() && isFlushed())
+        && !deadline.passed()
+        && !Thread.currentThread().isInterrupted()) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
       open.removeIf(outcome -> outcome.isDone() && !outcome.isCompletedExceptionally());
       open.addAll(unanswered());
     }
     closed = true;
     open.addAll(unanswered());
-    lanes.values().forEach(Lane::close);
+    buffers.values().forEach(SendBuffer::close);
     callbacks.close();
     return open.stream()
         .flatMap(outcome ->
@@ -140,11 +144,25 @@ public final class Publishing {
         .toList();
   }
 
-  /** Leaves copies out: the original of one that is unconfirmed stays with the broker. */
+  /** Whether nothing waits to follow a message that was sent again. */
+  private boolean isFlushed() {
+    return toChannels().allMatch(buffer -> buffer.isEmpty() || buffer.link.connection() == null);
+  }
+
   private List<CompletableFuture<Receipt>> unanswered() {
-    return lanes.entrySet().stream()
-        .filter(lane -> lane.getKey().target() instanceof Target.Everyone)
-        .flatMap(lane -> lane.getValue().unanswered().stream())
-        .toList();
+    return toChannels().flatMap(buffer -> buffer.unanswered().stream()).toList();
+  }
+
+  /** Leaves copies out: the original of one that is unconfirmed stays with the broker. */
+  private Stream<SendBuffer> toChannels() {
+    return buffers.values().stream().filter(buffer -> buffer.target instanceof Channel);
+  }
+
+  /** Says why a broker takes no messages, if that is so. */
+  public Optional<String> stall(Link link) {
+    return buffers.values().stream()
+        .filter(buffer -> buffer.link.equals(link))
+        .flatMap(buffer -> buffer.stall().stream())
+        .findFirst();
   }
 }

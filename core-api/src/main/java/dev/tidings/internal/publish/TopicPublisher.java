@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class TopicPublisher {
   private final Encoder encoder;
   private final ChannelPublisher channelPublisher;
-  private final Lane lane;
+  private final SendBuffer buffer;
   private final @Nullable Outbox outbox;
 
   TopicPublisher(Encoder encoder, ChannelPublisher channelPublisher, @Nullable Outbox outbox) {
     this.encoder = encoder;
     this.channelPublisher = channelPublisher;
-    this.lane = channelPublisher.lane;
+    this.buffer = channelPublisher.buffer;
     this.outbox = outbox;
   }
 
@@ -47,7 +47,7 @@ public final class TopicPublisher {
     Ready ready = prepare(payload, options.id(), options);
     return outbox != null
         ? store(outbox, List.of(ready)).get(0)
-        : lane.await(channelPublisher.submit(ready, lane.deadline()));
+        : buffer.await(channelPublisher.submit(ready, buffer.deadline()));
   }
 
   /** Publishes without waiting for the broker. */
@@ -64,7 +64,7 @@ public final class TopicPublisher {
     List<Pending> sent = submitAll(all);
     for (Pending pending : sent) {
       try {
-        lane.await(pending);
+        buffer.await(pending);
       } catch (PublishException e) {
         // Reported with the others.
       }
@@ -85,7 +85,7 @@ public final class TopicPublisher {
               sent.stream().map(pending -> pending.outcome).toArray(CompletableFuture<?>[]::new))
           .handle((none, error) -> receipts(all, sent));
     };
-    return channelPublisher.callbacks.relay(lane.deadline(), publish, all.get(0)::tooSlow);
+    return channelPublisher.callbacks.relay(buffer.deadline(), publish, all.get(0)::tooSlow);
   }
 
   private Ready prepare(@Nullable Object payload, @Nullable String id, PublishOptions options) {
@@ -132,7 +132,7 @@ public final class TopicPublisher {
     List<Pending> sent = new ArrayList<>(all.size());
     int answered = 0;
     for (Ready ready : all) {
-      Pending pending = channelPublisher.submit(ready, lane.deadline());
+      Pending pending = channelPublisher.submit(ready, buffer.deadline());
       sent.add(pending);
       while (answered < sent.size() && isConfirmed(sent.get(answered))) {
         answered++;

@@ -2,17 +2,18 @@ package dev.tidings.internal.receive;
 
 import dev.tidings.internal.history.HistoryLog;
 import dev.tidings.internal.link.Deadline;
-import dev.tidings.spi.Archive;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Group;
+import dev.tidings.spi.Lease;
 import dev.tidings.spi.Received;
 import dev.tidings.spi.Receiver;
+import dev.tidings.spi.Window;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,8 +23,8 @@ import org.slf4j.LoggerFactory;
  * reads its own queue.
  *
  * <p>The queue has been collecting since before the history's end was fixed, so there is no gap.
- * One instance does the reading while the others wait, and a note on the broker stays until every
- * message is settled: if that instance stops, the next one starts over.
+ * The instance that has the lease does the reading while the others wait. The lease is deleted once
+ * every message is settled, so if that instance stops, the next one starts over.
  */
 final class CatchUp implements Receiver {
   private static final Logger LOG = LoggerFactory.getLogger(CatchUp.class);
@@ -31,56 +32,53 @@ final class CatchUp implements Receiver {
 
   private final Connection connection;
   private final Group group;
-  private final Pipeline pipeline;
+  private final Processor processor;
   private final Listener listener;
-  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+  private Window window;
   private long unsettled;
-  private volatile boolean stopped;
+  private volatile boolean closed;
 
-  CatchUp(Connection connection, Group group, Pipeline pipeline, Listener listener) {
+  CatchUp(
+      Connection connection, Group group, Processor processor, Window window, Listener listener) {
     this.connection = connection;
     this.group = group;
-    this.pipeline = pipeline;
+    this.processor = processor;
+    this.window = window;
     this.listener = listener;
   }
 
-  /** Blocks until the group has caught up, and then calls back, or until it is stopped. */
-  void run(Runnable caughtUp) {
-    try {
-      Archive archive = connection.archive(group.channel());
-      while (!stopped && archive.isCatchingUp(group)) {
-        Optional<Archive.Turn> turn = archive.claimCatchUp(group);
-        if (turn.isPresent()) {
-          take(turn.get());
-        } else {
-          await(LOOK_AGAIN, () -> false);
+  /** Starts reading, and calls back once the group has caught up. */
+  Receiver start(Executor threads, Runnable caughtUp) {
+    threads.execute(() -> {
+      try {
+        while (!closed && connection.count(group.catchUp()).isPresent()) {
+          Optional<Lease> lease = connection.lease(group.catchUp());
+          if (lease.isPresent()) {
+            read(lease.get());
+          } else {
+            await(() -> false);
+          }
         }
-      }
-      if (!stopped) {
         caughtUp.run();
+      } catch (BrokerException | RuntimeException | Error e) {
+        listener.onClosed(BrokerException.of(e));
       }
-    } catch (BrokerException e) {
-      listener.onClosed(e);
-    } catch (RuntimeException e) {
-      listener.onClosed(BrokerException.unreachable(e.toString(), e));
-    }
+    });
+    return this;
   }
 
-  private void take(Archive.Turn turn) throws BrokerException {
-    try (turn) {
+  private void read(Lease lease) throws BrokerException {
+    try (lease) {
       LOG.info("Reading the history for {}", group);
       HistoryLog log = HistoryLog.of(connection, group.channel());
       if (log.exists()) {
         deliver(log);
       }
-      while (!stopped && !await(LOOK_AGAIN, () -> unsettled == 0)) {
+      while (!await(() -> unsettled == 0)) {
         // The handlers are still at it.
       }
-      if (stopped) {
-        // The next instance must not start while handlers here still run.
-        closed.join();
-      } else {
-        turn.finish();
+      if (!closed) {
+        lease.delete();
         LOG.info("The history has been read for {}", group);
       }
     }
@@ -88,40 +86,57 @@ final class CatchUp implements Receiver {
 
   private void deliver(HistoryLog log) throws BrokerException {
     try (Cursor cursor = log.read(null)) {
-      for (List<Received> page = cursor.next(500);
-          !page.isEmpty() && !stopped;
-          page = cursor.next(500)) {
+      for (List<Received> page = cursor.next(500); !page.isEmpty(); page = cursor.next(500)) {
         for (Received stored : page) {
-          listener.awaitRoom();
           synchronized (this) {
+            while (!await(() -> unsettled < window.messages())) {
+              // The window is full.
+            }
             unsettled++;
           }
+          if (closed) {
+            return;
+          }
           listener.onMessage(
-              new Received(pipeline.fromHistory(stored), stored.brokerId(), 1, stored.tag()));
+              new Received(processor.fromHistory(stored), stored.brokerId(), 1, stored.tag()));
         }
       }
     }
   }
 
-  private synchronized boolean await(Duration time, BooleanSupplier condition) {
-    return Deadline.in(time).await(this, () -> stopped || condition.getAsBoolean());
+  private synchronized boolean await(BooleanSupplier condition) {
+    return Deadline.in(LOOK_AGAIN).await(this, () -> closed || condition.getAsBoolean());
   }
 
   @Override
-  public synchronized void acknowledge(List<Received> oldest, List<Received> others) {
-    unsettled -= oldest.size() + others.size();
+  public synchronized void acknowledge(List<Received> messages) {
+    unsettled -= messages.size();
     notifyAll();
   }
 
   @Override
-  public synchronized void stop() {
-    stopped = true;
+  public synchronized boolean resize(Window next) {
+    window = next;
     notifyAll();
+    return true;
   }
 
   @Override
-  public void close() {
-    stop();
-    closed.complete(true);
+  public void giveBack(List<Received> keep) {
+    throw new IllegalStateException("History cannot be given back");
+  }
+
+  @Override
+  public boolean ping() throws BrokerException {
+    return connection
+        .count(group.catchUp())
+        .filter(lease -> lease.consumers() > 0)
+        .isPresent();
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    notifyAll();
   }
 }

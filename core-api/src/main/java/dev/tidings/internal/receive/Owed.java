@@ -1,9 +1,11 @@
 package dev.tidings.internal.receive;
 
+import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.topic.TopicPattern;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Group;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Owed {
   private final Group group;
-  private long readAt = System.nanoTime();
+  private long readAt = -1;
 
   /** Null where everything in the queue is owed. */
   private @Nullable List<TopicPattern> patterns;
@@ -24,13 +26,12 @@ final class Owed {
     this.group = group;
   }
 
-  synchronized boolean test(String topic, Job job) {
-    if (readAt - job.arrived <= 0) {
-      long now = System.nanoTime();
+  synchronized boolean test(String topic, ReceivedJob job) {
+    if (readAt <= job.arrivedAt()) {
+      long now = Deadline.now();
       try {
-        patterns = job.tap
-            .connection
-            .patterns(group)
+        patterns = job.connection
+            .record(group, Group.PATTERNS, Set.of(), Set.of())
             .map(texts -> texts.stream().map(TopicPattern::parse).toList())
             .orElse(null);
       } catch (BrokerException | IllegalArgumentException e) {

@@ -14,19 +14,21 @@ import dev.tidings.internal.link.Links;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.publish.Publishing;
+import dev.tidings.internal.receive.machine.Policy;
+import dev.tidings.internal.receive.machine.Policy.Mode;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.wire.EnvelopeReader;
 import dev.tidings.spi.BrokerException;
-import dev.tidings.spi.Group;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.function.Consumer;
 
 /** Everything that one bus is receiving. */
 public final class Receiving {
@@ -37,12 +39,13 @@ public final class Receiving {
   private final Extensions extensions;
   private final Publishing publishing;
   private final Threads threads;
+  private final Quarantine quarantine = new Quarantine();
 
   /** Those that have not ended, draining ones too. */
-  private final Set<Running> running = new CopyOnWriteArraySet<>();
+  private final Set<RunningSubscription> running = new CopyOnWriteArraySet<>();
 
   /** Who runs each group on each channel, until asked to stop. */
-  private final Map<String, Running> claims = new ConcurrentHashMap<>();
+  private final Map<String, RunningSubscription> claims = new ConcurrentHashMap<>();
 
   private boolean closed;
 
@@ -62,6 +65,8 @@ public final class Receiving {
     this.links = links;
     this.publishing = publishing;
     this.threads = threads;
+    threads.every(
+        Duration.ofSeconds(1), () -> quarantine.drivers.forEach(SubscriberDriver::recover));
   }
 
   /**
@@ -69,13 +74,13 @@ public final class Receiving {
    * any mistakes.
    */
   public Subscription start(List<SubscriberDefinition> definitions, Mistakes mistakes) {
-    Running subscription = claim(definitions, mistakes);
+    RunningSubscription subscription = claim(definitions, mistakes);
     Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
     try {
       // Every group exists before any handler can publish to it.
-      forEach(subscription.feeds, mistakes, feed -> feed.declare(deadline));
+      forEach(subscription.consumers(), mistakes, consumer -> consumer.declare(deadline));
       subscription.open();
-      forEach(subscription.feeds, mistakes, feed -> feed.awaitStart(deadline));
+      forEach(subscription.consumers(), mistakes, consumer -> consumer.awaitStart(deadline));
     } catch (RuntimeException e) {
       subscription.close();
       throw e;
@@ -99,7 +104,8 @@ public final class Receiving {
     mistakes.throwIfAny();
   }
 
-  private synchronized Running claim(List<SubscriberDefinition> definitions, Mistakes mistakes) {
+  private synchronized RunningSubscription claim(
+      List<SubscriberDefinition> definitions, Mistakes mistakes) {
     if (closed) {
       throw new IllegalStateException("The bus is closed");
     }
@@ -113,7 +119,7 @@ public final class Receiving {
         .forEach(claim -> mistakes.add("This bus already runs group " + claim
             + "; pass all of a group's subscribers to one subscribe call"));
     mistakes.throwIfAny();
-    Running subscription = new Running(
+    RunningSubscription subscription = new RunningSubscription(
         settings.get(Setting.CLOSE_TIMEOUT),
         threads,
         stopped -> claims.values().removeIf(stopped::equals));
@@ -124,46 +130,52 @@ public final class Receiving {
     return subscription;
   }
 
-  private void assemble(SubscriberDefinition subscriber, Running subscription) {
-    Dispatcher dispatcher = Dispatcher.of(subscriber);
-    subscription.dispatchers.add(dispatcher);
+  private void assemble(SubscriberDefinition subscriber, RunningSubscription subscription) {
+    SubscriberDriver driver =
+        new SubscriberDriver(subscriber.name(), policy(subscriber), threads, quarantine);
     for (String channel : subscriber.byChannel().keySet()) {
-      Group group = subscriber.on(channel, settings);
-      EnvelopeReader reader = new EnvelopeReader(channel, contracts, settings);
-      Router router = new Router(subscriber, channel, contracts);
-      List<Link> brokers = links.consuming(channel);
-      Handover handover = new Handover(group, subscriber.fromHistory(), brokers, threads);
-      List<Feed> feeds = new ArrayList<>();
-      for (Link link : brokers) {
-        Parking parking = new Parking(group, link, publishing, threads);
-        Pipeline pipeline = new Pipeline(
+      List<ConsumerDriver> brokers = new ArrayList<>();
+      for (Link link : links.consuming(channel)) {
+        Declaration declaration = declaration(subscriber, channel, link);
+        Processor processor = new Processor(
             subscriber,
-            reader,
-            router,
+            declaration.group,
+            new EnvelopeReader(channel, contracts, settings),
+            new Router(subscriber, channel, contracts),
             new Invoker(subscriber, channel, extensions),
-            new Owed(group),
-            parking,
             subscription.counters);
-        Source source = source(subscriber, channel, link);
-        Consumer<Job> dispatch = job -> dispatcher.dispatch(job, pipeline);
-        feeds.add(new Feed(
-            source,
-            threads,
-            pipeline,
-            subscriber.ordered() ? handover.gate(link).andThen(dispatch) : dispatch,
-            dispatcher::purge,
-            subscription::gap));
+        brokers.add(
+            new ConsumerDriver(driver, declaration, processor, publishing, subscription::gap));
       }
-      subscription.feeds.addAll(feeds);
+      driver.consumers.addAll(brokers);
       if (subscriber.ordered() && brokers.size() > 1) {
-        handover.manage(feeds);
-        threads.execute(() -> handover.tend(subscription.ended()));
+        new BrokerMove(driver, brokers, subscription.ended()).start();
       }
     }
+    subscription.drivers.add(driver);
+    quarantine.drivers.add(driver);
   }
 
-  private Source source(SubscriberDefinition subscriber, String channel, Link link) {
-    return new Source(
+  private Policy policy(SubscriberDefinition subscriber) {
+    String group = subscriber.broadcast() ? null : subscriber.name();
+    long memory = 8 << 20;
+    return new Policy(
+        group == null ? Mode.BROADCAST : subscriber.ordered() ? Mode.ORDERED : Mode.GROUP,
+        subscriber.concurrency(),
+        settings.handlerTimeout(group).toNanos(),
+        Optional.ofNullable(group)
+            .flatMap(name -> settings.find(Setting.GROUP_RATE, name))
+            .orElse(Double.POSITIVE_INFINITY),
+        group != null
+            && extensions.detectsOutages()
+            && settings.find(Setting.GROUP_OUTAGE, group).orElseThrow(),
+        settings.prefetchMax(),
+        // An ordered group holds what waits behind a retry, so it gets more room.
+        subscriber.ordered() ? Math.max(memory, Runtime.getRuntime().maxMemory() / 16) : memory);
+  }
+
+  private Declaration declaration(SubscriberDefinition subscriber, String channel, Link link) {
+    return new Declaration(
         subscriber,
         subscriber.on(channel, settings),
         link,
@@ -177,19 +189,19 @@ public final class Receiving {
    */
   public void declare(List<SubscriberDefinition> definitions, Mistakes mistakes) {
     Deadline deadline = Deadline.in(settings.get(Setting.CONNECT_TIMEOUT));
-    List<Source> sources = definitions.stream()
+    List<Declaration> declarations = definitions.stream()
         .flatMap(subscriber -> subscriber.byChannel().keySet().stream()
-            .flatMap(channel ->
-                links.consuming(channel).stream().map(link -> source(subscriber, channel, link))))
+            .flatMap(channel -> links.consuming(channel).stream()
+                .map(link -> declaration(subscriber, channel, link))))
         .toList();
-    forEach(sources, mistakes, source -> source.keepDeclared(deadline));
+    forEach(declarations, mistakes, declaration -> declaration.keepDeclared(deadline));
   }
 
   /** Reports on each group and broadcast on each channel. */
   public List<Health.Part> health() {
     return running.stream()
-        .flatMap(subscription -> subscription.feeds.stream())
-        .map(Feed::health)
+        .flatMap(subscription -> subscription.consumers().stream())
+        .map(ConsumerDriver::health)
         .toList();
   }
 
@@ -199,9 +211,9 @@ public final class Receiving {
    */
   public synchronized CompletableFuture<?> close(Deadline deadline) {
     closed = true;
-    List<Running> all = List.copyOf(running);
+    List<RunningSubscription> all = List.copyOf(running);
     all.forEach(subscription -> subscription.stop(deadline));
     return CompletableFuture.allOf(
-        all.stream().map(Running::ended).toArray(CompletableFuture<?>[]::new));
+        all.stream().map(RunningSubscription::ended).toArray(CompletableFuture<?>[]::new));
   }
 }

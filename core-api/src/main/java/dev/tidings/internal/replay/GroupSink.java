@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidings.Receipt;
 import dev.tidings.internal.link.Link;
-import dev.tidings.internal.publish.Lane;
+import dev.tidings.internal.publish.SendBuffer;
 import dev.tidings.internal.wire.Envelope;
 import dev.tidings.internal.wire.Limits;
 import dev.tidings.internal.wire.RetryHeaders;
 import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.Depth;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Message;
-import dev.tidings.spi.Target;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 final class GroupSink implements Sink {
   private static final int MOST_BYTES = 8 << 20;
 
-  private final Map<String, Lane> lanes = new HashMap<>();
+  private final Map<String, SendBuffer> buffers = new HashMap<>();
   private final List<CompletableFuture<Receipt>> unconfirmed = new ArrayList<>();
   private final boolean again;
   private long bytes;
@@ -37,10 +36,10 @@ final class GroupSink implements Sink {
       List<Link> brokers = bus.links().consuming(channel);
       Link link = brokers.get(brokers.size() - 1);
       link.ask("Cannot replay", connection -> {
-        if (connection.depth(group).isEmpty()) {
-          throw BrokerException.noQueue(group);
-        }
-        if (!evenIfOrdered && connection.isOrdered(group)) {
+        Depth queue = connection
+            .count(group.queue())
+            .orElseThrow(() -> BrokerException.refused(group + " does not exist", null));
+        if (!evenIfOrdered && queue.ordered()) {
           throw BrokerException.refused(
               group
                   + " is ordered, and would get old messages after newer ones. If that is meant, use intoOrdered, or --ordered",
@@ -48,14 +47,14 @@ final class GroupSink implements Sink {
         }
         return group;
       });
-      lanes.put(channel, bus.publishing().lane(link, new Target.Backlog(group, Duration.ZERO)));
+      buffers.put(channel, bus.publishing().buffer(link, group.queue()));
     }
   }
 
   @Override
   public Result accept(String channel, Envelope message) {
     Message copy = RetryHeaders.replayed(message, again);
-    unconfirmed.add(requireNonNull(lanes.get(channel)).sendCopy(copy, message));
+    unconfirmed.add(requireNonNull(buffers.get(channel)).sendCopy(copy, message));
     bytes += Limits.weight(copy);
     if (bytes > MOST_BYTES) {
       flush();
@@ -65,7 +64,7 @@ final class GroupSink implements Sink {
 
   @Override
   public void flush() {
-    Lane.awaitCopies(unconfirmed);
+    SendBuffer.awaitCopies(unconfirmed);
     unconfirmed.clear();
     bytes = 0;
   }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +87,13 @@ public final class Settings {
         find(Setting.CHANNEL_ADDRESS, name).orElse(name),
         find(Setting.CHANNEL_EXCHANGE_TYPE, name).orElseThrow().equals("fanout"),
         find(Setting.CHANNEL_DECLARE, name).orElse(get(Setting.DECLARE)),
-        find(Setting.CHANNEL_JMS_TEXT, name).orElseThrow());
+        find(Setting.CHANNEL_JMS_TEXT, name).orElseThrow(),
+        prefetchMax());
+  }
+
+  /** Returns the cap on unacknowledged messages, if one is set. */
+  public OptionalInt prefetchMax() {
+    return find(Setting.PREFETCH_MAX, "").map(OptionalInt::of).orElse(OptionalInt.empty());
   }
 
   /** Describes a group on a channel to an adapter. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidings.contracts.Json;
+import dev.tidings.spi.Payload;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +12,16 @@ import tools.jackson.databind.JsonNode;
 
 /** A payload, decoded when first asked for and only once. */
 final class Body {
-  private byte @Nullable [] bytes;
+  private @Nullable Payload payload;
   private @Nullable JsonNode tree;
   private @Nullable Unreadable notJson;
 
   Body(byte[] bytes) {
-    this.bytes = bytes;
+    this(Payload.of(bytes));
+  }
+
+  Body(Payload payload) {
+    this.payload = payload;
   }
 
   Body(JsonNode tree) {
@@ -26,7 +31,7 @@ final class Body {
   JsonNode json() {
     if (tree == null && notJson == null) {
       try {
-        tree = Json.parse(requireNonNull(bytes));
+        tree = Json.parse(bytes());
       } catch (Json.Malformed e) {
         notJson = new Unreadable("the body is not JSON: " + e.getMessage(), e);
       }
@@ -37,12 +42,19 @@ final class Body {
     return tree;
   }
 
+  private byte[] bytes() {
+    if (requireNonNull(payload).size() > Payload.MOST_ON_HEAP) {
+      throw new Unreadable("the body has " + payload.size() + " bytes, and is not read", null);
+    }
+    return payload.bytes();
+  }
+
   String text() {
-    if (bytes == null) {
-      bytes = Json.write(json());
+    if (payload == null) {
+      payload = Payload.of(Json.write(json()));
     }
     try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes())).toString();
     } catch (CharacterCodingException e) {
       throw new Unreadable("the body is not UTF-8 text", e);
     }

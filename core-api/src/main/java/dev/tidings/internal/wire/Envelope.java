@@ -6,6 +6,7 @@ import dev.tidings.Metadata;
 import dev.tidings.contracts.Version;
 import dev.tidings.internal.filter.Filter;
 import dev.tidings.spi.Message;
+import dev.tidings.spi.Payload;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -62,6 +63,30 @@ public final class Envelope implements Metadata, Filter.Metadata {
     return retryHeaders;
   }
 
+  /** Returns it without what has been parsed of its body, to keep while it waits. */
+  public Envelope unparsed() {
+    return new Envelope(
+        message, retryHeaders, event.with(new Body(message.body())), id, type, topic, breach);
+  }
+
+  /** Whether its publisher may have sent it before. */
+  public boolean isResent() {
+    return RetryHeaders.isResent(message);
+  }
+
+  /** Returns a hash of what tells it from other messages. An id alone may be used again. */
+  public long identity() {
+    long hash = 0;
+    for (String part : new String[] {event.source(), id, event.time()}) {
+      for (int i = 0; part != null && i < part.length(); i++) {
+        hash = (hash ^ part.charAt(i)) * 0x9E37_79B9_7F4A_7C15L;
+        hash ^= hash >>> 32;
+      }
+      hash = hash * 31 + 1;
+    }
+    return hash;
+  }
+
   /** Says which size limit it breaks, or null if none. */
   public @Nullable String breach() {
     return breach;
@@ -82,7 +107,9 @@ public final class Envelope implements Metadata, Filter.Metadata {
     try {
       return isText() ? StringNode.valueOf(text()) : json();
     } catch (Unreadable notJson) {
-      return StringNode.valueOf(new String(message.body(), UTF_8));
+      Payload body = message.body();
+      return StringNode.valueOf(
+          body.size() > Payload.MOST_ON_HEAP ? "" : new String(body.bytes(), UTF_8));
     }
   }
 

@@ -97,6 +97,10 @@ record Event(
         id, source, contract.name(), contract.version().toString(), time, topic, false, body);
   }
 
+  Event with(Body other) {
+    return new Event(id, source, type, version, time, topic, text, other);
+  }
+
   private static byte[] base64(JsonNode document) {
     try {
       return Base64.getDecoder().decode(requireNonNullElse(field(document, "data_base64"), ""));

@@ -4,6 +4,7 @@ import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.integration.EncodedMessage;
 import dev.tidings.spi.Message;
+import dev.tidings.spi.Payload;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,6 @@ public final class HeaderWriter {
     if (!userHeaders.isEmpty()) {
       UserHeaders.write(userHeaders, headers);
     }
-    return new Message(receipt.topic(), headers, contentType, body, null);
+    return new Message(receipt.topic(), headers, contentType, Payload.of(body), null);
   }
 }

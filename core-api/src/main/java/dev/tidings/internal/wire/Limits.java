@@ -21,8 +21,8 @@ public final class Limits {
 
   /** Says which limit a message breaks, or null if none. */
   public static @Nullable String breach(Message message) {
-    if (message.body().length > BODY_BYTES) {
-      return "the body has " + message.body().length + " bytes, over the limit of " + BODY_BYTES;
+    if (message.body().size() > BODY_BYTES) {
+      return "the body has " + message.body().size() + " bytes, over the limit of " + BODY_BYTES;
     }
     return headersFit(message)
         ? null
@@ -31,8 +31,8 @@ public final class Limits {
   }
 
   /** Gives about how much memory a message holds. */
-  public static int weight(Message message) {
-    return message.body().length + (int) headerBytes(message, false) + 1024;
+  public static long weight(Message message) {
+    return message.body().size() + headerBytes(message, false) + 1024;
   }
 
   static boolean headersFit(Message message) {

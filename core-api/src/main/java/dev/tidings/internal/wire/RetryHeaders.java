@@ -35,8 +35,20 @@ public final class RetryHeaders {
   private static final String ROUTING_KEY = "tidings_routing_key";
   private static final String REPLAY = "tidings_replay";
   private static final String SPILLED = "tidings_spilled";
+  private static final String RESENT = "tidings_resent";
   private static final Set<String> MARKS = Set.of(
-      ATTEMPTS, DONE, HANDLER, CAUSE, REASON, STACK, FAILED_AT, ID, ROUTING_KEY, REPLAY, SPILLED);
+      ATTEMPTS,
+      DONE,
+      HANDLER,
+      CAUSE,
+      REASON,
+      STACK,
+      FAILED_AT,
+      ID,
+      ROUTING_KEY,
+      REPLAY,
+      SPILLED,
+      RESENT);
 
   private static final String AGAIN = "again";
   private static final int SHORT = 500;
@@ -62,6 +74,24 @@ public final class RetryHeaders {
 
   static boolean isMark(String header) {
     return MARKS.contains(header);
+  }
+
+  /** Returns a message as its publisher sends it a second time. */
+  public static Message resent(Message message) {
+    Map<String, @Nullable Object> headers = new HashMap<>(message.headers());
+    headers.put(RESENT, "true");
+    return new Message(
+        message.routingKey(), headers, message.contentType(), message.body(), message.original());
+  }
+
+  static boolean isResent(Message message) {
+    return message.headers().containsKey(RESENT);
+  }
+
+  /** Returns the handler whose retry a message is, or null if it is none. */
+  public static @Nullable String retriedHandler(Message message) {
+    RetryHeaders marks = of(message);
+    return marks.attempts() > 0 ? marks.handler() : null;
   }
 
   /** Gives the short form in which a copy lists a handler that has no more to do. */
@@ -160,6 +190,12 @@ public final class RetryHeaders {
     return copy(envelope, marks(envelope, envelope.retryHeaders().attempts() + 1, handler, others));
   }
 
+  /** Like {@link #retry}, for an attempt that does not count. */
+  public static Message again(
+      Envelope envelope, @Nullable String handler, Collection<String> others) {
+    return copy(envelope, marks(envelope, envelope.retryHeaders().attempts(), handler, others));
+  }
+
   /** Gives the copy that is parked. */
   public static Message deadLetter(
       Envelope envelope,
@@ -225,7 +261,7 @@ public final class RetryHeaders {
         new Message("", headers, message.contentType(), message.body(), message.original());
     if (!Limits.headersFit(copy)) {
       copy = HeaderOverflow.intoBody(copy);
-      marks.put(SPILLED, Integer.toString(copy.body().length - message.body().length));
+      marks.put(SPILLED, Long.toString(copy.body().size() - message.body().size()));
     }
     copy.headers().putAll(marks);
     return copy;

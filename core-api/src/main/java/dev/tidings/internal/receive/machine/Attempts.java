@@ -1,7 +1,7 @@
 package dev.tidings.internal.receive.machine;
-import static java.util.Objects.requireNonNull;
 
 import static dev.tidings.internal.receive.machine.Policy.SECONDS;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of a job after each step: another attempt, a copy, or its end. */
 final class Attempts {
-  /** A suspect that has been started this often with no result is parked. */
-  static final int MOST_STARTS = 3;
-
   private record Refused(Effect.Park park, long due) {}
 
   private final Policy policy;
@@ -29,7 +26,7 @@ final class Attempts {
 
   void recorded(Consumer consumer, Job job, int earlierStarts, long now) {
     boolean unread = policy.ordered() && job.key == null;
-    if (earlierStarts < MOST_STARTS) {
+    if (earlierStarts < ReceiveMachine.MOST_STARTS) {
       job.enter(unread ? Job.State.UNREAD : Job.State.WAITING, now);
       return;
     }

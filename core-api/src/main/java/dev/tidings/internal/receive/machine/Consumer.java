@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A subscriber's place on one channel of one broker: the state of its receiver, and what it holds. */
+/**
+ * A subscriber's place on one channel of one broker: the state of its receiver, and what it holds.
+ */
 public final class Consumer {
   enum State {
     CLOSED,

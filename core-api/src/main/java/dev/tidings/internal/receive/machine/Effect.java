@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link ReceiveMachine} asks of its driver. Those for one consumer are carried out in order,
- * and each comment names the event that answers.
+ * What a {@link ReceiveMachine} asks of its driver. Those for one consumer are carried out in
+ * order, and each comment names the event that answers.
  */
 public sealed interface Effect {
   /** An effect on one consumer's receiver, or on its group. */

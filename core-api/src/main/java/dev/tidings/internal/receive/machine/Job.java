@@ -1,12 +1,15 @@
 package dev.tidings.internal.receive.machine;
+
 import static java.util.Comparator.comparingLong;
-import java.util.Collections;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The work on one delivery, until it is acknowledged or given back. The driver adds the message. */
+/**
+ * The work on one delivery, until it is acknowledged or given back. The driver adds the message.
+ */
 public class Job {
   enum State {
     /** In an ordered group, its key is not known yet. */
@@ -72,6 +75,11 @@ public class Job {
     this.deliveries = deliveries;
     this.bytes = bytes;
     this.retryOf = retryOf;
+  }
+
+  /** Returns when it arrived. */
+  public final long arrivedAt() {
+    return arrivedAt;
   }
 
   /** Returns the retry in place that is due first. Those of several handlers wait side by side. */

@@ -17,10 +17,15 @@ import org.jspecify.annotations.Nullable;
  * them, {@link #step} brings the state in line and returns the effects.
  */
 public final class ReceiveMachine {
+  /** A suspect that has been started this often with no result is parked. */
+  public static final int MOST_STARTS = 3;
+
   private static final long TICK = 100 * MILLIS;
   private static final long STUCK = 60 * SECONDS;
 
-  /** RabbitMQ takes a delivery back after 30 minutes, with everything else that its consumer has. */
+  /**
+   * RabbitMQ takes a delivery back after 30 minutes, with everything else that its consumer has.
+   */
   private static final long LONGEST_HOLD = 27 * 60 * SECONDS;
 
   private final Policy policy;
@@ -77,6 +82,18 @@ public final class ReceiveMachine {
     consumers.forEach(this::close);
   }
 
+  /** Starts afresh after an error in the driver, such as a lack of memory, lost some effects. */
+  public void reset() {
+    scheduler.reset();
+    effects.tick(Long.MAX_VALUE);
+    for (Consumer consumer : consumers) {
+      consumer.state = State.OPEN;
+      consumer.lost("an error in this process", now);
+      close(consumer);
+      consumer.running = 0;
+    }
+  }
+
   /** Learns that a consumer's broker has a new connection, or none. */
   public void connected(Consumer consumer, boolean connected) {
     lost(consumer, consumer.generation, "the connection was lost");
@@ -90,6 +107,7 @@ public final class ReceiveMachine {
       consumer.state = State.OPEN;
       consumer.history = history;
       consumer.everOpened = true;
+      consumer.lastProgress = now;
       consumer.trouble = null;
     }
   }
@@ -107,7 +125,7 @@ public final class ReceiveMachine {
 
   /** Learns that a receiver is closed. */
   public void closed(Consumer consumer) {
-    consumer.state = State.CLOSED;
+    consumer.state = consumer.state == State.CLOSING ? State.CLOSED : consumer.state;
   }
 
   /** Learns whether a window has changed. */
@@ -161,10 +179,10 @@ public final class ReceiveMachine {
   /** Learns that a task's thread is free. What its handlers published may still be unconfirmed. */
   public void returned(Task task) {
     Job job = task.job;
-    if (!scheduler.release(task, consumers, now)) {
+    if (task.timedOut) {
       scheduler.hanging--;
       job.hanging = false;
-    } else if (!task.reading) {
+    } else if (scheduler.release(task, consumers, now) && !task.reading) {
       task.consumer.sizer.handled(job, now - task.startedAt);
       task.consumer.longestRun = Math.max(task.consumer.longestRun, now - task.startedAt);
       scheduler.endIsolation(job, true);
@@ -228,6 +246,7 @@ public final class ReceiveMachine {
     }
     if (running >= policy.timeout()) {
       scheduler.release(task, consumers, now);
+      task.timedOut = true;
       scheduler.hanging++;
       scheduler.endIsolation(task.job, false);
       task.job.hanging = task.job.state != Job.State.DROPPED;
@@ -414,7 +433,8 @@ public final class ReceiveMachine {
         : new Health.Part(
             name,
             Health.State.UP,
-            (consumer.held ? "waiting for its turn on broker " : "receiving from broker ") + broker);
+            (consumer.held ? "waiting for its turn on broker " : "receiving from broker ")
+                + broker);
   }
 
   private @Nullable String stall(Consumer consumer) {

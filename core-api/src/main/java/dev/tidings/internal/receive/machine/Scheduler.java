@@ -184,7 +184,7 @@ final class Scheduler {
     }
   }
 
-  /** Frees a task's worker. False if that has been done already. */
+  /** Frees a task's worker. False if it has none. */
   boolean release(Task task, List<Consumer> consumers, long now) {
     if (!tasks.remove(task)) {
       return false;
@@ -206,6 +206,15 @@ final class Scheduler {
       }
     }
     return true;
+  }
+
+  /** Gives up on every task. */
+  void reset() {
+    tasks.forEach(task -> effects.add(new Effect.Interrupt(task, false)));
+    tasks.clear();
+    reader = null;
+    keys.values().forEach(line -> line.forEach(place -> place.job().key = null));
+    keys.clear();
   }
 
   /** Learns that a task called no handler, so that it does not count towards the rate. */

@@ -14,6 +14,7 @@ public final class Task {
   boolean reported;
 
   boolean interrupted;
+  boolean timedOut;
 
   Task(Consumer consumer, Job job, boolean reading, @Nullable Failed retry, long startedAt) {
     this.consumer = consumer;

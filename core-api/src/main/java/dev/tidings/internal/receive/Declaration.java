@@ -5,27 +5,21 @@ import dev.tidings.internal.history.HistoryLog;
 import dev.tidings.internal.history.RetentionManager;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.link.Link;
-import dev.tidings.internal.link.Threads;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Group;
-import dev.tidings.spi.Receiver;
 
-/**
- * Declares and opens what one feed reads: a broadcast's own queue, a group's queue, or first the
- * group's history.
- */
-final class Source implements Link.Declaration {
+/** Declares what a subscriber needs on one channel of one broker. */
+final class Declaration implements Link.Declaration {
   final SubscriberDefinition subscriber;
   final Group group;
   final Link link;
-
   private final RetentionManager retention;
 
   /** Whether the channel is published to this broker, rather than moving to or from it. */
   private final boolean published;
 
-  Source(
+  Declaration(
       SubscriberDefinition subscriber,
       Group group,
       Link link,
@@ -41,11 +35,10 @@ final class Source implements Link.Declaration {
   @Override
   public void declare(Connection connection) throws BrokerException {
     retention.declare(link, connection, group.channel());
-    if (subscriber.fromHistory() && connection.depth(group).isEmpty()) {
-      HistoryLog log = HistoryLog.of(connection, group.channel());
-      if (log.exists()) {
+    if (subscriber.fromHistory() && connection.count(group.queue()).isEmpty()) {
+      if (HistoryLog.of(connection, group.channel()).exists()) {
         // Before the queue, so that a crash in between cannot leave a group that looks caught up.
-        log.archive().beginCatchUp(group);
+        connection.declare(group.catchUp());
       } else if (published) {
         throw BrokerException.refused(
             "it is to start from history, but "
@@ -54,7 +47,7 @@ final class Source implements Link.Declaration {
       }
     }
     if (!subscriber.broadcast()) {
-      connection.declare(group);
+      connection.declare(group.queue());
     }
   }
 
@@ -67,26 +60,15 @@ final class Source implements Link.Declaration {
     });
   }
 
-  /** Whether the next tap is for the history. */
+  /** Whether the group has the history still to read. */
   boolean isBehind(Connection connection) throws BrokerException {
-    return subscriber.fromHistory() && connection.archive(group.channel()).isCatchingUp(group);
-  }
-
-  Receiver openHistory(Tap tap, Pipeline pipeline, Threads threads, Runnable caughtUp) {
-    CatchUp catchUp = new CatchUp(tap.connection, group, pipeline, tap);
-    threads.execute(() -> catchUp.run(caughtUp));
-    return catchUp;
-  }
-
-  Receiver open(Tap tap) throws BrokerException {
-    return subscriber.broadcast()
-        ? tap.connection.listen(group.channel(), group.patterns(), tap.prefetch(), tap)
-        : tap.connection.receive(group, tap.prefetch(), tap);
+    return subscriber.fromHistory() && connection.count(group.catchUp()).isPresent();
   }
 
   @Override
   public String toString() {
-    return (subscriber.broadcast() ? "broadcast " : "group ") + subscriber.name() + " on "
-        + group.channel().name();
+    return subscriber.broadcast()
+        ? "broadcast " + subscriber.name() + " on " + group.channel().name()
+        : group.toString();
   }
 }

@@ -1,0 +1,8 @@
+/**
+ * Every decision about sending, with no lock, thread, clock or broker. Times are nanoseconds from
+ * any fixed moment in the past. The architecture page explains the states.
+ */
+@NullMarked
+package dev.tidings.internal.publish.machine;
+
+import org.jspecify.annotations.NullMarked;
