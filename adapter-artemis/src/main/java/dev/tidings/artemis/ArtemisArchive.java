@@ -4,24 +4,19 @@ import dev.tidings.spi.Archive;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
 import dev.tidings.spi.Cursor;
-import dev.tidings.spi.Group;
 import dev.tidings.spi.Message;
-import dev.tidings.spi.Target;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.activemq.artemis.api.core.ActiveMQException;
-import org.apache.activemq.artemis.api.core.ActiveMQExceptionType;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
-import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientConsumer;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.api.core.management.ResourceNames;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,15 +41,15 @@ final class ArtemisArchive implements Archive {
 
   private final Channel channel;
   private final Topology topology;
-  private final ArtemisWire wire;
+  private final JmsConnection connection;
 
   /** The address and its queue. */
   private final String name;
 
-  ArtemisArchive(Channel channel, Topology topology, ArtemisWire wire) {
+  ArtemisArchive(Channel channel, Topology topology, JmsConnection connection) {
     this.channel = channel;
     this.topology = topology;
-    this.wire = wire;
+    this.connection = connection;
     this.name = channel.objectName("@history");
   }
 
@@ -107,7 +102,7 @@ final class ArtemisArchive implements Archive {
     if (topology.queue(name).isExists()) {
       return;
     }
-    topology.declare(new Target.Everyone(channel));
+    topology.declare(channel);
     ObjectNode settings = JsonNodeFactory.instance
         .objectNode()
         .put("addressFullMessagePolicy", "PAGE")
@@ -115,7 +110,7 @@ final class ArtemisArchive implements Archive {
         .put("pageSizeBytes", PAGE_BYTES)
         .put("noExpiry", true);
     try {
-      Management.call(wire, "addAddressSettings", name, settings.toString());
+      manage("addAddressSettings", name, settings.toString());
       ObjectNode divert = JsonNodeFactory.instance
           .objectNode()
           .put("name", divert())
@@ -125,7 +120,7 @@ final class ArtemisArchive implements Archive {
           .put("exclusive", false)
           .put("filter-string", LIVE_ONLY)
           .put("routing-type", "ANYCAST");
-      Management.call(wire, "createDivert", divert.toString());
+      manage("createDivert", divert.toString());
     } catch (BrokerException e) {
       throw e.isRefusal() ? BrokerException.refused(instructions(e), e) : e;
     }
@@ -164,7 +159,7 @@ final class ArtemisArchive implements Archive {
             LIVE_ONLY,
             MEMORY_BYTES,
             PAGE_BYTES,
-            Definitions.addresses(List.of(queue())));
+            Definitions.addresses(List.of(queue()), List.of()));
   }
 
   /**
@@ -173,11 +168,9 @@ final class ArtemisArchive implements Archive {
    */
   @Override
   public void trim(List<Revision> revisions, Instant before) throws BrokerException {
-    ClientSession session = wire.session();
-    try {
+    try (JmsSession session = connection.session()) {
       Errors.run(() -> {
-        ClientConsumer consumer = session.createConsumer(name, HistoryCursor.storedBefore(before));
-        session.start();
+        ClientConsumer consumer = session.reader(name, HistoryCursor.storedBefore(before), false);
         List<ClientMessage> taken = new ArrayList<>();
         while (taken.size() < MOST_UNDATED) {
           ClientMessage message = consumer.receive(QUIET_MILLIS);
@@ -195,20 +188,18 @@ final class ArtemisArchive implements Archive {
           }
         }
       });
-    } finally {
-      ArtemisWire.close(session);
     }
   }
 
   @Override
   public Cursor read(List<Revision> revisions, Instant from) throws BrokerException {
-    return new HistoryCursor(wire.session(), name, from);
+    return new HistoryCursor(connection.session(), name, from);
   }
 
   @Override
   public void delete(List<Revision> revisions) throws BrokerException {
     try {
-      Management.call(wire, "destroyDivert", divert());
+      manage("destroyDivert", divert());
     } catch (BrokerException e) {
       // An earlier try may have got this far.
       if (!e.getMessage().contains("AMQ229012")) {
@@ -217,54 +208,15 @@ final class ArtemisArchive implements Archive {
     }
     if (topology.queue(name).isExists()) {
       // By management, which also removes the consumer of a service that is trimming it just now.
-      Management.call(wire, "destroyQueue", name, true, true);
+      manage("destroyQueue", name, true, true);
     }
-    Management.call(wire, "removeAddressSettings", name);
+    manage("removeAddressSettings", name);
     for (int number = revisions.size(); number > 0; number--) {
       topology.delete(entry(number));
     }
   }
 
-  @Override
-  public void beginCatchUp(Group group) throws BrokerException {
-    topology.ensure(
-        Topology.durable(group.catchUpQueue(), group.catchUpQueue(), RoutingType.ANYCAST)
-            .setMaxConsumers(1),
-        channel);
-  }
-
-  @Override
-  public boolean isCatchingUp(Group group) throws BrokerException {
-    return topology.queue(group.catchUpQueue()).isExists();
-  }
-
-  @Override
-  public Optional<Turn> claimCatchUp(Group group) throws BrokerException {
-    if (topology.queue(group.catchUpQueue()).getConsumerCount() > 0) {
-      return Optional.empty();
-    }
-    ClientSession session = wire.session();
-    try {
-      ClientConsumer holder = session.createConsumer(SimpleString.of(group.catchUpQueue()));
-      return Optional.of(new Turn() {
-        @Override
-        public void finish() throws BrokerException {
-          Errors.run(holder::close);
-          topology.delete(group.catchUpQueue());
-        }
-
-        @Override
-        public void close() {
-          ArtemisWire.close(session);
-        }
-      });
-    } catch (ActiveMQException e) {
-      ArtemisWire.close(session);
-      if (e.getType() == ActiveMQExceptionType.MAX_CONSUMER_LIMIT_EXCEEDED
-          || e.getType() == ActiveMQExceptionType.QUEUE_DOES_NOT_EXIST) {
-        return Optional.empty();
-      }
-      throw Errors.of(e);
-    }
+  private void manage(String operation, Object... arguments) throws BrokerException {
+    Management.call(connection, ResourceNames.BROKER, operation, arguments);
   }
 }

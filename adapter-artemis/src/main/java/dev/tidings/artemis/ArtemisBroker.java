@@ -5,6 +5,7 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Endpoint;
 import dev.tidings.spi.Group;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** One Artemis, or a primary with its backups. */
@@ -24,21 +25,29 @@ final class ArtemisBroker implements Broker {
   public Connection connect(Endpoint.Host host, Consumer<BrokerException> lost)
       throws BrokerException {
     // The broker keeps a confirming connection's sessions after it drops, in case it returns.
-    // Consumers on it would
-    // sit on their messages all that time.
-    ArtemisWire receiving = dialer.dial(host, false);
+    // Consumers on it would sit on their messages all that time.
+    JmsConnection receiving = dialer.dial(host, false);
+    JmsConnection sending;
     try {
-      Topology topology = new Topology(receiving.session());
-      return new ArtemisConnection(receiving, dialer.dial(host, true), topology, lost);
+      sending = dialer.dial(host, true);
     } catch (BrokerException e) {
       receiving.close();
+      throw e;
+    }
+    Connection connection = new ArtemisConnection(receiving, sending);
+    try {
+      receiving.onLoss(lost);
+      sending.onLoss(lost);
+      return connection;
+    } catch (BrokerException e) {
+      connection.close();
       throw e;
     }
   }
 
   @Override
   public String definitions(Group group) {
-    return Definitions.addresses(Topology.queues(group));
+    return Definitions.addresses(Topology.queues(group), List.of(Records.address(group, Group.STARTS)));
   }
 
   @Override

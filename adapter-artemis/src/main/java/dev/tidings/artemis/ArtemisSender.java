@@ -1,154 +1,103 @@
 package dev.tidings.artemis;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidings.spi.BrokerException;
-import dev.tidings.spi.Message;
 import dev.tidings.spi.Sender;
-import java.util.ArrayList;
+import jakarta.jms.CompletionListener;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.apache.activemq.artemis.api.core.client.ClientProducer;
-import org.apache.activemq.artemis.api.core.client.ClientSession;
-import org.apache.activemq.artemis.api.core.client.SendAcknowledgementHandler;
-import org.apache.activemq.artemis.core.client.impl.ClientSessionInternal;
-import org.apache.activemq.artemis.core.client.impl.SendAcknowledgementHandlerWrapper;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 
 /** Sends on a session of its own, so that a full address blocks no other. */
 final class ArtemisSender implements Sender {
-  /** In bytes. Text and headers take two for a character. */
-  private static final int AMPLE_CREDIT = 4 * SMALL_BYTES;
-
-  private final ClientSession session;
-  private final ClientProducer producer;
-  private final Topology.Address address;
-  private final Topology topology;
+  private final JmsConnection connection;
+  private final JmsSession session;
+  private final MessageProducer producer;
+  private final boolean text;
   private final Consumer<BrokerException> broken;
 
+  /**
+   * Opens one.
+   *
+   * @param address an address, or {@code address::queue}
+   * @param text whether to write text messages
+   */
   ArtemisSender(
-      ClientSession session,
-      Topology.Address address,
-      Topology topology,
+      JmsConnection connection,
+      String address,
+      RoutingType routing,
+      boolean text,
       Consumer<BrokerException> broken)
       throws BrokerException {
-    this.session = session;
-    this.address = address;
-    this.topology = topology;
+    this.connection = connection;
+    this.session = connection.session();
+    this.text = text;
     this.broken = broken;
     try {
-      this.producer = Errors.call(() -> session.createProducer(address.name()));
+      producer = producer(session, address, routing);
     } catch (BrokerException e) {
       close();
       throw e;
     }
   }
 
+  static MessageProducer producer(JmsSession session, String address, RoutingType routing)
+      throws BrokerException {
+    ActiveMQDestination destination = routing == RoutingType.ANYCAST
+        ? ActiveMQDestination.createQueue(address)
+        : ActiveMQDestination.createTopic(address);
+    // Otherwise the client creates whatever is missing, with the broker's default settings.
+    destination.setCreated(true);
+    return Errors.call(() -> {
+      MessageProducer producer = session.jms().createProducer(destination);
+      producer.setDisableMessageID(true);
+      return producer;
+    });
+  }
+
   @Override
   public void send(List<? extends Outgoing> batch) throws BrokerException {
-    if (address.queue() == null) {
-      for (Outgoing outgoing : batch) {
-        write(outgoing.message(), error -> report(outgoing, error));
+    for (Outgoing outgoing : batch) {
+      try {
+        Errors.run(() -> write(outgoing));
+      } catch (BrokerException e) {
+        if (!e.isRefusal()) {
+          throw e;
+        }
+        // An address that is full and set to FAIL refuses the credit for a message.
+        outgoing.refused(e);
       }
-      return;
     }
-    List<Optional<BrokerException>> outcomes =
-        store(batch.stream().map(Outgoing::message).toList());
-    for (int i = 0; i < batch.size(); i++) {
-      report(batch.get(i), outcomes.get(i));
-    }
+    connection.flush();
   }
 
-  @Override
-  public boolean trySend(Outgoing outgoing) throws BrokerException {
-    // The client only queues a write, once it has the broker's credit for it.
-    if (address.queue() != null
-        || ((ClientSessionInternal) session)
-                .getCredits(producer.getAddress(), true)
-                .getBalance()
-            < AMPLE_CREDIT) {
-      return false;
-    }
-    send(List.of(outgoing));
-    return true;
-  }
+  private void write(Outgoing outgoing) throws JMSException, IOException {
+    // Rounded up, so that it never comes early.
+    producer.setDeliveryDelay(outgoing.delay().isZero() ? 0 : outgoing.delay().toMillis() + 1);
+    producer.send(JmsMessages.create(session, outgoing.message(), text), new CompletionListener() {
+      @Override
+      public void onCompletion(Message sent) {
+        outgoing.confirmed();
+      }
 
-  /**
-   * Sends to one queue and waits for each outcome. The broker confirms a send to a missing queue
-   * too, so the queue is looked up before and after.
-   */
-  List<Optional<BrokerException>> store(List<Message> messages) throws BrokerException {
-    requireQueue();
-    List<CompletableFuture<Optional<BrokerException>>> outcomes = new ArrayList<>();
-    for (Message message : messages) {
-      CompletableFuture<Optional<BrokerException>> outcome = new CompletableFuture<>();
-      outcomes.add(outcome);
-      write(message, outcome::complete);
-    }
-    List<Optional<BrokerException>> answers = new ArrayList<>();
-    for (var outcome : outcomes) {
-      answers.add(await(outcome));
-    }
-    requireQueue();
-    return answers;
-  }
-
-  private <T> T await(CompletableFuture<T> outcome) throws BrokerException {
-    try {
-      while (!session.isClosed()) {
-        try {
-          return outcome.get(100, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-          // Look at the session again.
+      @Override
+      public void onException(Message sent, Exception exception) {
+        BrokerException error = Errors.of(exception);
+        if (error.isRefusal()) {
+          outgoing.refused(error);
+        } else {
+          broken.accept(error);
         }
       }
-    } catch (InterruptedException | ExecutionException e) {
-      throw Errors.of(e);
-    }
-    throw BrokerException.unreachable("the connection was lost", null);
-  }
-
-  private void requireQueue() throws BrokerException {
-    if (!topology.queue(requireNonNull(address.queue())).isExists()) {
-      throw BrokerException.unreachable("the queue " + address.queue() + " has been deleted", null);
-    }
-  }
-
-  private void write(Message message, Consumer<Optional<BrokerException>> outcome)
-      throws BrokerException {
-    SendAcknowledgementHandler handler = new SendAcknowledgementHandler() {
-      @Override
-      public void sendAcknowledged(org.apache.activemq.artemis.api.core.Message sent) {
-        outcome.accept(Optional.empty());
-      }
-
-      @Override
-      public void sendFailed(org.apache.activemq.artemis.api.core.Message sent, Exception error) {
-        outcome.accept(Optional.of(Errors.of(error)));
-      }
-    };
-    // Unless it is wrapped already, the client passes each confirmation to another thread.
-    Errors.run(() -> producer.send(
-        Messages.outgoing(message, address),
-        new SendAcknowledgementHandlerWrapper(handler, Runnable::run)));
-  }
-
-  private void report(Outgoing outgoing, Optional<BrokerException> error) {
-    if (error.isEmpty()) {
-      outgoing.confirmed();
-    } else if (error.get().isRefusal()) {
-      outgoing.refused(error.get());
-    } else {
-      broken.accept(error.get());
-    }
+    });
   }
 
   @Override
   public void close() {
-    ArtemisWire.close(session);
+    session.close();
   }
 }

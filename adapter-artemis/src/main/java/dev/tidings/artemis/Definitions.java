@@ -10,7 +10,12 @@ import org.apache.activemq.artemis.api.core.QueueConfiguration;
 final class Definitions {
   private Definitions() {}
 
-  static String addresses(List<QueueConfiguration> queues) {
+  /**
+   * Writes them.
+   *
+   * @param records addresses on which Tidings creates and deletes queues as it runs
+   */
+  static String addresses(List<QueueConfiguration> queues, List<String> records) {
     StringBuilder xml = new StringBuilder("<addresses>\n");
     queues.stream()
         .collect(Collectors.groupingBy(
@@ -29,6 +34,12 @@ final class Definitions {
           }
           xml.append("    </").append(routing).append(">\n  </address>\n");
         });
+    for (String record : records) {
+      xml.append("  <!-- Optional. It needs createDurableQueue and deleteDurableQueue. -->\n")
+          .append("  <address name=\"")
+          .append(escape(record))
+          .append("\">\n    <multicast/>\n  </address>\n");
+    }
     return xml.append("</addresses>").toString();
   }
 

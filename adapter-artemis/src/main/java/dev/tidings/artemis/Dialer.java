@@ -6,7 +6,7 @@ import dev.tidings.spi.Endpoint;
 /** Opens connections to a broker. */
 interface Dialer {
   /** Opens one, whose sends the broker confirms if it is {@code confirming}. */
-  ArtemisWire dial(Endpoint.Host host, boolean confirming) throws BrokerException;
+  JmsConnection dial(Endpoint.Host host, boolean confirming) throws BrokerException;
 
   default void close() {}
 }

@@ -3,6 +3,11 @@ package dev.tidings.artemis;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Received;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -13,10 +18,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.client.ClientConsumer;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
-import org.apache.activemq.artemis.api.core.client.ClientProducer;
-import org.apache.activemq.artemis.api.core.client.ClientSession;
 
 /**
  * Browses a history. A browse has no reliable end, so a mark is written first, and the reading
@@ -25,14 +29,14 @@ import org.apache.activemq.artemis.api.core.client.ClientSession;
 final class HistoryCursor implements Cursor {
   private static final String END = "tidings_end";
   private static final int PAGE_BYTES = 4 << 20;
-  private static final byte LOWEST_PRIORITY = 0;
+  private static final int LOWEST_PRIORITY = 0;
   private static final int SORTING_BYTES = 16 << 20;
   private static final long LINGER_MILLIS = 100;
   private static final int REMEMBERED = 50_000;
   private static final long QUIET_MILLIS = 5000;
 
-  private final ClientSession session;
-  private final ClientProducer marker;
+  private final JmsSession session;
+  private final MessageProducer marker;
   private final ClientConsumer browser;
   private final String mark = UUID.randomUUID().toString();
   private final Set<Long> recent = new LinkedHashSet<>();
@@ -46,19 +50,18 @@ final class HistoryCursor implements Cursor {
   private boolean pastLastMark;
   private boolean ended;
 
-  HistoryCursor(ClientSession session, String queue, Instant from) throws BrokerException {
+  HistoryCursor(JmsSession session, String queue, Instant from) throws BrokerException {
     this.session = session;
     try {
-      marker = session.createProducer(queue);
-      writeMarks();
+      marker = ArtemisSender.producer(session, queue, RoutingType.ANYCAST);
+      Errors.run(this::writeMarks);
       String selector =
           "NOT " + storedBefore(from) + " OR AMQTimestamp = 0 OR " + END + " IS NOT NULL";
-      browser = session.createConsumer(
-          queue, from.equals(Instant.EPOCH) ? null : selector, 1 << 20, -1, true);
-      session.start();
-    } catch (ActiveMQException e) {
+      browser = Errors.call(
+          () -> session.reader(queue, from.equals(Instant.EPOCH) ? null : selector, true));
+    } catch (BrokerException e) {
       close();
-      throw Errors.of(e);
+      throw e;
     }
   }
 
@@ -70,10 +73,12 @@ final class HistoryCursor implements Cursor {
    * Both broker and client sort by priority, so a second mark follows whatever has a lower one.
    * Durable, so it waits.
    */
-  private void writeMarks() throws ActiveMQException {
-    marker.send(session.createMessage(true).putStringProperty(END, mark));
-    marker.send(
-        session.createMessage(true).putStringProperty(END, mark).setPriority(LOWEST_PRIORITY));
+  private void writeMarks() throws JMSException {
+    for (int priority : List.of(Message.DEFAULT_PRIORITY, LOWEST_PRIORITY)) {
+      Message message = session.jms().createMessage();
+      message.setStringProperty(END, mark);
+      marker.send(message, DeliveryMode.PERSISTENT, priority, Message.DEFAULT_TIME_TO_LIVE);
+    }
   }
 
   @Override
@@ -96,10 +101,10 @@ final class HistoryCursor implements Cursor {
    * While the broker loads a page, its browser passes over those messages, and shows them a little
    * later.
    */
-  private void fill() throws ActiveMQException {
+  private void fill() throws ActiveMQException, JMSException, IOException {
     while (!ended && sortingBytes < SORTING_BYTES) {
       // After the last mark, what was passed over just before it gets a moment more.
-      ClientMessage message = browser.receive(pastLastMark ? LINGER_MILLIS : QUIET_MILLIS);
+      ClientMessage message = JmsSession.browse(browser, pastLastMark ? LINGER_MILLIS : QUIET_MILLIS);
       if (pastLastMark && (message == null || message.getMessageID() > endId)) {
         ended = true;
       } else if (message == null) {
@@ -111,8 +116,8 @@ final class HistoryCursor implements Cursor {
           pastLastMark |= message.getPriority() == LOWEST_PRIORITY;
         }
       } else if (message.getMessageID() < endId && isNew(message.getMessageID())) {
-        Received read = Messages.received(message);
-        // Without the client's own message, which would double what is held.
+        Received read = Incoming.read(message);
+        // Without the client's own message, which would hold the headers twice.
         Received kept = new Received(read.message(), read.brokerId(), 1, message.getMessageID());
         sorting.put(message.getMessageID(), kept);
         sortingBytes += weight(kept);
@@ -121,7 +126,7 @@ final class HistoryCursor implements Cursor {
   }
 
   private static long weight(Received message) {
-    return message.message().body().length + 1024L;
+    return message.message().body().size() + 1024L;
   }
 
   /**
@@ -142,6 +147,6 @@ final class HistoryCursor implements Cursor {
 
   @Override
   public void close() {
-    ArtemisWire.close(session);
+    session.close();
   }
 }

@@ -8,22 +8,41 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.api.core.client.ServerLocator;
-import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactory;
-import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Connects as a {@code tcp://} URL says. */
 final class TcpDialer implements Dialer {
+  static final String TTL = "connectionTTL";
+  static final String CONNECTOR =
+      "org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactory";
+
   private static final Logger LOG = LoggerFactory.getLogger(TcpDialer.class);
-  private static final String TTL = "connectionTTL";
+  private static final String TLS = "sslEnabled";
+  private static final List<String> USUAL_OPTIONS = List.of(
+      TLS,
+      "trustStorePath",
+      "trustStorePassword",
+      "trustStoreType",
+      "trustAll",
+      "keyStorePath",
+      "keyStorePassword",
+      "keyStoreType",
+      "keyStoreAlias",
+      "verifyHost",
+      "sniHost",
+      "enabledProtocols",
+      "enabledCipherSuites");
+  private static final int DEFAULT_PORT = 61616;
   private static final int CONNECT_MILLIS = 5000;
 
   private final Endpoint endpoint;
@@ -42,30 +61,24 @@ final class TcpDialer implements Dialer {
           "'" + TTL + "' is a number of milliseconds, at least 100", null);
     }
     ttlMillis = Long.parseLong(ttl);
-    parameters.put(TransportConstants.NETTY_CONNECT_TIMEOUT, CONNECT_MILLIS);
+    parameters.put("connect-timeout-millis", CONNECT_MILLIS);
     for (var parameter : endpoint.parameters().entrySet()) {
       accept(parameter.getKey(), parameter.getValue());
     }
-    store(
-        endpoint.trustStore(),
-        TransportConstants.TRUSTSTORE_PATH_PROP_NAME,
-        TransportConstants.TRUSTSTORE_PASSWORD_PROP_NAME);
-    store(
-        endpoint.keyStore(),
-        TransportConstants.KEYSTORE_PATH_PROP_NAME,
-        TransportConstants.KEYSTORE_PASSWORD_PROP_NAME);
+    store(endpoint.trustStore(), "trustStorePath", "trustStorePassword");
+    store(endpoint.keyStore(), "keyStorePath", "keyStorePassword");
     // Where the URL has TLS options of its own, only Artemis knows what they amount to.
     boolean ownOptions = endpoint.parameters().keySet().stream()
         .anyMatch(key -> key.matches("(trust|keyStore|verifyHost|sni).*"));
     boolean secure = Boolean.parseBoolean(
-        String.valueOf(parameters.get(TransportConstants.SSL_ENABLED_PROP_NAME)));
+        String.valueOf(parameters.get(TLS)));
     tls = secure && !ownOptions ? endpoint.sslContext() : null;
   }
 
   private void accept(String name, String value) throws BrokerException {
-    if (name.equals(TransportConstants.SSL_ENABLED_PROP_NAME) && !value.matches("(?i)true|false")) {
+    if (name.equals(TLS) && !value.matches("(?i)true|false")) {
       throw BrokerException.refused("'" + name + "' is true or false", null);
-    } else if (TransportConstants.ALLOWABLE_CONNECTOR_KEYS.contains(name)) {
+    } else if (isConnectorOption(name)) {
       parameters.put(name, value);
     } else if (name.equals("ha")
         || Arrays.stream(ServerLocator.class.getMethods())
@@ -78,14 +91,26 @@ final class TcpDialer implements Dialer {
     } else {
       throw BrokerException.refused(
           "the parameter '" + name + "' is unknown"
-              + Spelling.hint(name, TransportConstants.ALLOWABLE_CONNECTOR_KEYS),
+              + Spelling.hint(name, USUAL_OPTIONS),
           null);
+    }
+  }
+
+  /** Asks the client's URL parser, which sorts a connector's options from all others. */
+  static boolean isConnectorOption(String name) {
+    if (USUAL_OPTIONS.contains(name)) {
+      return true;
+    }
+    try (var parsed = new ActiveMQConnectionFactory("tcp://localhost:1?" + name + "=1")) {
+      return parsed.getStaticConnectors()[0].getParams().containsKey(name);
+    } catch (IllegalStateException e) {
+      return false;
     }
   }
 
   private void store(Endpoint.@Nullable Store store, String pathKey, String passwordKey) {
     if (store != null) {
-      parameters.put(TransportConstants.SSL_ENABLED_PROP_NAME, true);
+      parameters.put(TLS, true);
       parameters.put(pathKey, store.file().toString());
       if (store.password() != null) {
         parameters.put(passwordKey, store.password());
@@ -94,14 +119,14 @@ final class TcpDialer implements Dialer {
   }
 
   @Override
-  public ArtemisWire dial(Endpoint.Host host, boolean confirming) throws BrokerException {
-    int port = host.port() < 0 ? TransportConstants.DEFAULT_PORT : host.port();
+  public JmsConnection dial(Endpoint.Host host, boolean confirming) throws BrokerException {
+    int port = host.port() < 0 ? DEFAULT_PORT : host.port();
     Map<String, Object> all = new HashMap<>(parameters);
-    all.put(TransportConstants.HOST_PROP_NAME, host.name());
-    all.put(TransportConstants.PORT_PROP_NAME, port);
+    all.put("host", host.name());
+    all.put("port", port);
     try {
-      return new ArtemisWire(
-          new TransportConfiguration(NettyConnectorFactory.class.getName(), all),
+      return new JmsConnection(
+          new TransportConfiguration(CONNECTOR, all),
           confirming,
           ttlMillis,
           endpoint.username(),

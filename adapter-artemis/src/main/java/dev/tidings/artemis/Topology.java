@@ -1,22 +1,16 @@
 package dev.tidings.artemis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Channel;
+import dev.tidings.spi.DurableQueue;
 import dev.tidings.spi.Group;
-import dev.tidings.spi.Target;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.activemq.artemis.api.core.ActiveMQAddressExistsException;
-import org.apache.activemq.artemis.api.core.ActiveMQQueueExistsException;
+import java.util.UUID;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.ActiveMQExceptionType;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -24,113 +18,111 @@ import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The addresses and queues of channels and groups. Their names are a stored format. Nothing here
- * needs management rights.
+ * The addresses and queues of channels and groups, which JMS can neither declare nor inspect. Their
+ * names are a stored format. Nothing here needs management rights.
  *
  * <p>A group's queue takes its whole channel, since a filter could not change without losing the
- * backlog. The patterns that it is owed are recorded as empty queues, one for each, on an address
- * of their own.
+ * backlog. The patterns that it is owed are one of its {@link Records}.
  */
 final class Topology {
-  /**
-   * Where a sender sends.
-   *
-   * @param name an address, or {@code address::queue}
-   * @param routing the routing type to give each message, where the address has both
-   * @param queue the queue that must be there, if the messages are for one alone
-   * @param delay how long the broker holds each message back
-   * @param text whether to write JMS text messages
-   */
-  record Address(
-      String name,
-      @Nullable RoutingType routing,
-      @Nullable String queue,
-      Duration delay,
-      boolean text) {}
+  private interface Query<T> {
+    T ask(ClientSession session) throws ActiveMQException;
+  }
 
-  private final ClientSession session;
+  private interface Change {
+    void make(ClientSession session) throws ActiveMQException;
+  }
 
-  Topology(ClientSession session) {
-    this.session = session;
+  private final JmsConnection connection;
+  private @Nullable JmsSession session;
+
+  Topology(JmsConnection connection) {
+    this.connection = connection;
+  }
+
+  static String prefix(Group group) {
+    return group.channel().objectName(group.name());
+  }
+
+  static String name(DurableQueue queue) {
+    Group group = queue.group();
+    return queue.kind() == DurableQueue.Kind.MAIN
+        ? requireNonNullElse(group.existingQueue(), prefix(group))
+        : prefix(group) + "." + queue.name();
   }
 
   /**
-   * Gives the queues of a group: its own unless it exists already, its dead letters, and its
+   * Returns the queues of a group: its own unless it exists already, its dead letters, and its
    * patterns.
    */
   static List<QueueConfiguration> queues(Group group) {
-    List<QueueConfiguration> queues = new ArrayList<>(List.of(deadQueue(group)));
+    List<QueueConfiguration> queues = new ArrayList<>(List.of(sideQueue(group.deadLetters())));
     if (group.existingQueue() == null) {
       queues.add(
           0,
-          durable(group.queue(), group.channel().address(), RoutingType.MULTICAST)
+          durable(name(group.queue()), group.channel().address(), RoutingType.MULTICAST)
               .setExclusive(group.ordered()));
       group.patterns().stream()
           .sorted()
-          .forEach(pattern ->
-              queues.add(durable(marker(group, pattern), record(group), RoutingType.MULTICAST)));
+          .forEach(pattern -> queues.add(Records.entry(group, Group.PATTERNS, pattern)));
     }
     return queues;
   }
 
-  private static QueueConfiguration deadQueue(Group group) {
-    return durable(group.deadQueue(), group.deadQueue(), RoutingType.ANYCAST);
+  private static QueueConfiguration sideQueue(DurableQueue queue) {
+    return durable(name(queue), name(queue), RoutingType.ANYCAST)
+        .setMaxConsumers(queue.kind() == DurableQueue.Kind.LEASE ? 1 : -1);
   }
 
-  synchronized void declare(Group group) throws BrokerException {
-    if (group.existingQueue() != null) {
-      requireQueue(group);
-    } else {
-      declare(new Target.Everyone(group.channel()));
+  void declare(DurableQueue queue) throws BrokerException {
+    Group group = queue.group();
+    if (queue.kind() != DurableQueue.Kind.MAIN) {
+      ensure(sideQueue(queue), group.channel());
+      return;
     }
-    if (queue(group.queue()).isExists()) {
+    if (group.existingQueue() != null) {
+      require(queue);
+    } else {
+      declare(group.channel());
+    }
+    if (queue(name(queue)).isExists()) {
       checkSettings(group);
     }
-    for (QueueConfiguration queue : queues(group)) {
-      ensure(queue, group.channel());
+    for (QueueConfiguration needed : queues(group)) {
+      ensure(needed, group.channel());
     }
     checkSettings(group); // Again, in case another instance made it meanwhile.
   }
 
-  synchronized Address declare(Target target) throws BrokerException {
-    if (target instanceof Target.Everyone everyone) {
-      Channel channel = everyone.channel();
-      ClientSession.AddressQuery address =
-          ensureAddress(channel.address(), RoutingType.MULTICAST, channel);
-      // Subscribing would silently add multicast to someone else's queue.
-      if (!address.isSupportsMulticast()) {
-        throw BrokerException.refused(
-            "channel " + channel.name() + " needs a multicast address (a JMS topic), and '"
-                + channel.address() + "' exists as another kind: anycast (a JMS queue)",
-            null);
-      }
-      return new Address(
-          channel.address(),
-          address.isSupportsAnycast() ? RoutingType.MULTICAST : null,
-          null,
-          Duration.ZERO,
-          channel.text());
+  void declare(Channel channel) throws BrokerException {
+    // Subscribing would silently add multicast to someone else's queue.
+    if (!ensureAddress(channel.address(), RoutingType.MULTICAST, channel).isSupportsMulticast()) {
+      throw BrokerException.refused(
+          "channel " + channel.name() + " needs a multicast address (a JMS topic), and '"
+              + channel.address() + "' exists as another kind: anycast (a JMS queue)",
+          null);
     }
-    if (target instanceof Target.Dead dead) {
-      ensure(deadQueue(dead.group()), dead.group().channel());
-      return alone(queue(dead.group().deadQueue()), Duration.ZERO);
-    }
-    Target.Backlog backlog = (Target.Backlog) target;
-    return alone(requireQueue(backlog.group()), backlog.delay());
   }
 
-  private static Address alone(ClientSession.QueueQuery queue, Duration delay) {
-    return new Address(
-        queue.getAddress() + "::" + queue.getName(),
-        queue.getRoutingType(),
-        String.valueOf(queue.getName()),
-        delay,
-        false);
+  /** Creates a queue that ends with the connection at the latest, and returns its name. */
+  String createTemporary(Channel channel) throws BrokerException {
+    declare(channel);
+    String name = channel.objectName("@listener." + UUID.randomUUID());
+    QueueConfiguration queue = QueueConfiguration.of(name)
+        .setAddress(channel.address())
+        .setRoutingType(RoutingType.MULTICAST)
+        .setDurable(false)
+        .setTemporary(true)
+        // It is without a consumer for a moment whenever its window changes.
+        .setPurgeOnNoConsumers(false)
+        .setAutoDelete(false);
+    change(core -> core.createQueue(queue), ActiveMQExceptionType.QUEUE_EXISTS);
+    return name;
   }
 
   /** The broker silently ignores the settings of a queue that exists already. */
   private void checkSettings(Group group) throws BrokerException {
-    ClientSession.QueueQuery queue = queue(group.queue());
+    ClientSession.QueueQuery queue = queue(name(group.queue()));
     List<String> differences = new ArrayList<>();
     if (group.existingQueue() == null) {
       differ(
@@ -155,7 +147,7 @@ final class Topology {
     }
     if (!differences.isEmpty()) {
       throw BrokerException.refused(
-          "the queue " + group.queue() + " exists with other arguments, and is left as it is: "
+          "the queue " + name(group.queue()) + " exists with other arguments, and is left as it is: "
               + String.join("; ", differences),
           null);
     }
@@ -168,64 +160,26 @@ final class Topology {
     }
   }
 
-  synchronized Optional<Set<String>> patterns(Group group) throws BrokerException {
-    ClientSession.AddressQuery record = address(record(group));
-    // With no record, as on a queue that an operator made, nothing may be discarded.
-    if (!record.isExists()) {
-      return Optional.empty();
-    }
-    String prefix = record(group) + ".";
-    return Optional.of(record.getQueueNames().stream()
-        .map(SimpleString::toString)
-        .filter(name -> name.startsWith(prefix))
-        .map(name -> URLDecoder.decode(name.substring(prefix.length()), UTF_8))
-        .collect(Collectors.toSet()));
-  }
-
-  synchronized void forget(Group group, String pattern) throws BrokerException {
-    delete(marker(group, pattern));
-  }
-
-  synchronized void delete(Group group) throws BrokerException {
-    delete(group.deadQueue());
-    delete(group.catchUpQueue());
-    if (group.existingQueue() == null) {
-      delete(group.queue());
-    }
-    for (String pattern : patterns(group).orElse(Set.of())) {
-      forget(group, pattern);
-    }
-  }
-
-  synchronized void delete(String queue) throws BrokerException {
+  void delete(String queue) throws BrokerException {
     if (queue(queue).isExists()) {
-      Errors.run(() -> session.deleteQueue(queue));
+      change(core -> core.deleteQueue(queue), ActiveMQExceptionType.QUEUE_DOES_NOT_EXIST);
     }
   }
 
-  private static String record(Group group) {
-    return group.prefix() + ".owed";
+  ClientSession.QueueQuery queue(String name) throws BrokerException {
+    return ask(core -> core.queueQuery(SimpleString.of(name)));
   }
 
-  /** Wildcards, {@code ?} and {@code ::} all mean something in a queue's name. */
-  private static String marker(Group group, String pattern) {
-    return record(group) + "." + URLEncoder.encode(pattern, UTF_8).replace("*", "%2A");
+  ClientSession.AddressQuery address(String name) throws BrokerException {
+    return ask(core -> core.addressQuery(SimpleString.of(name)));
   }
 
-  synchronized ClientSession.QueueQuery queue(String name) throws BrokerException {
-    return Errors.call(() -> session.queueQuery(SimpleString.of(name)));
-  }
-
-  private ClientSession.AddressQuery address(String name) throws BrokerException {
-    return Errors.call(() -> session.addressQuery(SimpleString.of(name)));
-  }
-
-  private ClientSession.QueueQuery requireQueue(Group group) throws BrokerException {
-    ClientSession.QueueQuery queue = queue(group.queue());
-    if (!queue.isExists()) {
-      throw BrokerException.noQueue(group);
+  ClientSession.QueueQuery require(DurableQueue queue) throws BrokerException {
+    ClientSession.QueueQuery found = queue(name(queue));
+    if (!found.isExists()) {
+      throw BrokerException.noQueue(name(queue), queue.group());
     }
-    return queue;
+    return found;
   }
 
   /**
@@ -246,21 +200,20 @@ final class Topology {
         .setRingSize(-1L);
   }
 
-  synchronized void ensure(QueueConfiguration queue, Channel channel) throws BrokerException {
+  void ensure(QueueConfiguration queue, Channel channel) throws BrokerException {
     if (queue(queue.getName().toString()).isExists()) {
       return;
     }
     if (!channel.declare()) {
       throw BrokerException.missing("the queue " + queue.getName(), channel);
     }
+    create(queue, channel);
+  }
+
+  /** Creates a queue even where declaring is off, if its address exists. */
+  void create(QueueConfiguration queue, Channel channel) throws BrokerException {
     ensureAddress(queue.getAddress().toString(), queue.getRoutingType(), channel);
-    Errors.run(() -> {
-      try {
-        session.createQueue(queue);
-      } catch (ActiveMQQueueExistsException e) {
-        // Another instance was quicker.
-      }
-    });
+    change(core -> core.createQueue(queue), ActiveMQExceptionType.QUEUE_EXISTS);
   }
 
   private ClientSession.AddressQuery ensureAddress(
@@ -272,13 +225,42 @@ final class Topology {
     if (!channel.declare()) {
       throw BrokerException.missing("the address " + name, channel);
     }
-    Errors.run(() -> {
-      try {
-        session.createAddress(SimpleString.of(name), routing, false);
-      } catch (ActiveMQAddressExistsException e) {
-        // Another instance was quicker.
-      }
-    });
+    change(
+        core -> core.createAddress(SimpleString.of(name), routing, false),
+        ActiveMQExceptionType.ADDRESS_EXISTS);
     return address(name);
+  }
+
+  /**
+   * Makes a change.
+   *
+   * @param alreadyMade the broker's answer if another instance was quicker
+   */
+  private void change(Change change, ActiveMQExceptionType alreadyMade) throws BrokerException {
+    try {
+      ask(core -> {
+        change.make(core);
+        return change;
+      });
+    } catch (BrokerException e) {
+      if (!Errors.is(e, alreadyMade)) {
+        throw e;
+      }
+    }
+  }
+
+  private synchronized <T> T ask(Query<T> query) throws BrokerException {
+    JmsSession open = session != null ? session : connection.session();
+    session = open;
+    try {
+      return Errors.call(() -> query.ask(open.core()));
+    } catch (BrokerException e) {
+      if (Errors.isInterrupt(e)) {
+        // The client would take the late answer for that of the next question.
+        session = null;
+        open.close();
+      }
+      throw e;
+    }
   }
 }

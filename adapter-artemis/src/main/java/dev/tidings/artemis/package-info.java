@@ -1,5 +1,7 @@
 /**
- * Tidings on Apache Artemis: JMS topics with shared durable queues, spoken through the core client.
+ * Tidings on Apache Artemis: JMS topics with shared durable queues. Connections, sessions,
+ * transactions and sending are JMS. The public core session beneath a JMS session does what JMS
+ * cannot, and each such place says why.
  */
 @NullMarked
 package dev.tidings.artemis;
