@@ -1,12 +1,12 @@
 package dev.tidings.internal.publish;
 
-import dev.tidings.Extension;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.PublishException;
 import dev.tidings.PublishListException;
 import dev.tidings.PublishOptions;
 import dev.tidings.Receipt;
 import dev.tidings.TidingsException;
+import dev.tidings.integration.Outbox;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
 import dev.tidings.internal.publish.ChannelPublisher.Ready;
@@ -23,14 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class TopicPublisher {
   private final Encoder encoder;
   private final ChannelPublisher channelPublisher;
-  private final Lane lane;
-  private final Extension.@Nullable Outbox outbox;
+  private final SendBuffer buffer;
+  private final @Nullable Outbox outbox;
 
-  TopicPublisher(
-      Encoder encoder, ChannelPublisher channelPublisher, Extension.@Nullable Outbox outbox) {
+  TopicPublisher(Encoder encoder, ChannelPublisher channelPublisher, @Nullable Outbox outbox) {
     this.encoder = encoder;
     this.channelPublisher = channelPublisher;
-    this.lane = channelPublisher.lane;
+    this.buffer = channelPublisher.buffer;
     this.outbox = outbox;
   }
 
@@ -48,7 +47,7 @@ public final class TopicPublisher {
     Ready ready = prepare(payload, options.id(), options);
     return outbox != null
         ? store(outbox, List.of(ready)).get(0)
-        : lane.await(channelPublisher.submit(ready, lane.deadline()));
+        : buffer.await(channelPublisher.submit(ready, buffer.deadline()));
   }
 
   /** Publishes without waiting for the broker. */
@@ -65,7 +64,7 @@ public final class TopicPublisher {
     List<Pending> sent = submitAll(all);
     for (Pending pending : sent) {
       try {
-        lane.await(pending);
+        buffer.await(pending);
       } catch (PublishException e) {
         // Reported with the others.
       }
@@ -86,14 +85,14 @@ public final class TopicPublisher {
               sent.stream().map(pending -> pending.outcome).toArray(CompletableFuture<?>[]::new))
           .handle((none, error) -> receipts(all, sent));
     };
-    return channelPublisher.callbacks.relay(lane.deadline(), publish, all.get(0)::tooSlow);
+    return channelPublisher.callbacks.relay(buffer.deadline(), publish, all.get(0)::tooSlow);
   }
 
   private Ready prepare(@Nullable Object payload, @Nullable String id, PublishOptions options) {
     return channelPublisher.stamp(encoder.encode(payload, id, options.headers()));
   }
 
-  private static List<Receipt> store(Extension.Outbox outbox, List<Ready> all) {
+  private static List<Receipt> store(Outbox outbox, List<Ready> all) {
     outbox.store(all.stream().map(Ready::outbound).toList());
     return all.stream().map(Ready::receipt).toList();
   }
@@ -133,7 +132,7 @@ public final class TopicPublisher {
     List<Pending> sent = new ArrayList<>(all.size());
     int answered = 0;
     for (Ready ready : all) {
-      Pending pending = channelPublisher.submit(ready, lane.deadline());
+      Pending pending = channelPublisher.submit(ready, buffer.deadline());
       sent.add(pending);
       while (answered < sent.size() && isConfirmed(sent.get(answered))) {
         answered++;

@@ -2,7 +2,9 @@ package dev.tidings.internal.wire;
 
 import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
+import dev.tidings.integration.EncodedMessage;
 import dev.tidings.spi.Message;
+import dev.tidings.spi.Payload;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Writes the headers of one kind of message, for one broker. */
 public final class HeaderWriter {
   /** The type of a {@code String} payload. */
-  public static final String TEXT = "tidings.text";
+  public static final String TEXT = EncodedMessage.TEXT;
 
   /** The type of a JSON payload with no contract. */
-  public static final String JSON = "tidings.json";
+  public static final String JSON = EncodedMessage.JSON;
 
   private final Attributes names;
   private final String source;
@@ -45,6 +47,6 @@ public final class HeaderWriter {
     if (!userHeaders.isEmpty()) {
       UserHeaders.write(userHeaders, headers);
     }
-    return new Message(receipt.topic(), headers, contentType, body, null);
+    return new Message(receipt.topic(), headers, contentType, Payload.of(body), null);
   }
 }
