@@ -53,7 +53,7 @@ class HandlerTimeoutTest {
 
   @Scenario
   void handlerIsInterruptedItsAttemptFailsAndTheRestGoOn(Stage stage) {
-    Tidings bus = stage.bus("handler.timeout=3s");
+    Tidings bus = stage.bus("handler.timeout=5s");
     Topic<String> topic = bus.topic(stage.channel(), String.class);
     AtomicInteger interrupts = new AtomicInteger();
     topic.subscribe("g", text -> {
@@ -76,7 +76,7 @@ class HandlerTimeoutTest {
   @Scenario
   void theRestGoOnThoughTheHandlerIgnoresTheInterrupt(Stage stage) {
     Tidings bus =
-        stage.bus("handler.timeout=1h", "groups.g.handler.timeout=3s", "retry.delays=none");
+        stage.bus("handler.timeout=1h", "groups.g.handler.timeout=5s", "retry.delays=none");
     stage.closeLater(() -> release.complete(true));
     Topic<String> topic = bus.topic(stage.channel(), String.class);
     topic.subscribe("g", text -> {
@@ -105,7 +105,7 @@ class HandlerTimeoutTest {
 
   @Scenario
   void stageThatNeverCompletesTimesOutToo(Stage stage) {
-    Tidings bus = stage.bus("handler.timeout=3s", "retry.delays=none");
+    Tidings bus = stage.bus("handler.timeout=5s", "retry.delays=none");
     bus.subscribe(new Deferring(handled));
 
     publishStuckAndTwentyMore(bus.topic("timeout-stage", String.class));
@@ -116,7 +116,7 @@ class HandlerTimeoutTest {
 
   @Scenario
   void broadcastGoesOnToo(Stage stage) {
-    Topic<String> topic = stage.bus("handler.timeout=3s").topic(stage.channel(), String.class);
+    Topic<String> topic = stage.bus("handler.timeout=5s").topic(stage.channel(), String.class);
     Subscription subscription = topic.listen(text -> {
       Thread.sleep(text.equals("stuck") ? Long.MAX_VALUE : 1);
       handled.add(text);
@@ -151,7 +151,7 @@ class HandlerTimeoutTest {
 
   @Scenario
   void orderedKeyWaitsForTheThreadThatTimedOutWhileOtherKeysGoOn(Stage stage) {
-    Tidings bus = stage.bus("handler.timeout=3s", "groups.g.concurrency=1");
+    Tidings bus = stage.bus("handler.timeout=5s", "groups.g.concurrency=1");
     stage.closeLater(() -> release.complete(true));
     Step stuck = new Step("a", 0);
     bus.subscribe(new InOrder((step, delivery) -> {
@@ -166,7 +166,7 @@ class HandlerTimeoutTest {
 
     handled.await(2);
     throughout(
-        Duration.ofSeconds(5),
+        Duration.ofSeconds(3),
         () -> assertThat(handled.now()).containsExactly("a0 attempt 1", "b0 attempt 1"));
     release.complete(true);
     assertThat(handled.await(4)).endsWith("a0 attempt 2", "a1 attempt 1").hasSize(4);

@@ -29,6 +29,9 @@ import java.util.stream.IntStream;
 /** A handler fails on every message, because what it depends on is away. */
 @Slow
 class DownstreamOutageTest {
+  /** One retry, late enough that even a busy machine has recognised the outage by then. */
+  private static final String ONE_RETRY = "retry.delays=30s";
+
   private final Downstream downstream = new Downstream();
 
   private static void awaitState(Tidings bus, State state) {
@@ -43,10 +46,10 @@ class DownstreamOutageTest {
 
   @Scenario
   void steadyFlowWaitsInTheQueueAndFullSpeedReturns(Stage stage) throws Exception {
-    Tidings bus = stage.bus("retry.delays=10s");
+    Tidings bus = stage.bus(ONE_RETRY);
     Topic<String> topic = bus.topic(stage.channel(), String.class);
     Subscription subscription = topic.subscribe("g", downstream::call);
-    List<String> texts = numbers(2500);
+    List<String> texts = numbers(3500);
 
     for (int sent = 0; sent < texts.size(); sent += 100) {
       topic.publishAll(texts.subList(sent, sent + 100));
@@ -56,7 +59,7 @@ class DownstreamOutageTest {
     awaitState(bus, State.STALLED);
     assertThat(bus.health().subscriptions().get(0).detail()).contains("the downstream is away");
     downstream.recover();
-    // At the pace of an outage, this would take over three minutes.
+    // At the pace of an outage, this would take five minutes.
     downstream.awaitOnceEach(texts);
     awaitState(bus, State.UP);
     assertNoneParked(subscription);
@@ -78,13 +81,14 @@ class DownstreamOutageTest {
 
   @Scenario
   void noMessageIsParkedForHavingUsedUpItsRetries(Stage stage) {
-    Tidings bus = stage.bus("retry.delays=15s");
+    Tidings bus = stage.bus(ONE_RETRY);
     Topic<String> topic = bus.topic(stage.channel(), String.class);
     bus.group("g", stage.channel()).create(stage.channel());
     topic.publishAll(numbers(110));
 
     Subscription subscription = topic.subscribe("g", downstream::call);
 
+    patiently().until(() -> downstream.failures() >= 110);
     patiently().until(() -> downstream.failures() >= downstream.failedTexts() + 2);
     throughout(Duration.ofSeconds(3), () -> assertNoneParked(subscription));
     downstream.recover();
@@ -110,7 +114,7 @@ class DownstreamOutageTest {
 
   @Scenario
   void healthyMessagesBehindAThousandBadOnesGetTheirTurnAndTheBadOnesAreParked(Stage stage) {
-    Tidings bus = stage.bus("retry.delays=15s");
+    Tidings bus = stage.bus(ONE_RETRY);
     Topic<String> topic = bus.topic(stage.channel(), String.class);
     bus.group("g", stage.channel()).create(stage.channel());
     topic.publishAll(Collections.nCopies(1000, "bad"));
