@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Declares and looks up broker objects, on the connection that never publishes. */
@@ -49,7 +48,13 @@ final class Control {
     if (!missing.isEmpty()) {
       throw BrokerException.missing(String.join(", ", missing), owner);
     }
-    for (Layout.Binding binding : owner.declare() ? layout.bindings : Set.<Layout.Binding>of()) {
+    if (owner.declare()) {
+      bind(layout);
+    }
+  }
+
+  void bind(Layout layout) throws BrokerException {
+    for (Layout.Binding binding : layout.bindings) {
       call(amqp -> binding.toExchange()
           ? amqp.exchangeBind(binding.destination(), binding.source(), binding.key())
           : amqp.queueBind(binding.destination(), binding.source(), binding.key()));

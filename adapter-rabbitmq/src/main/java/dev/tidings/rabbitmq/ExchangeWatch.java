@@ -29,10 +29,15 @@ final class ExchangeWatch implements AutoCloseable {
   /** By then every running subscriber is bound again. */
   private static final Duration REBOUND = Duration.ofSeconds(5);
 
+  interface Binding {
+    void repeat() throws BrokerException;
+  }
+
   private final Control control;
   private final Map<String, Long> vanishedAt;
   private final Consumer<BrokerException> lost;
   private final Set<Channel> watched = ConcurrentHashMap.newKeySet();
+  private final Set<Channel> guarded = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Wire.THREADS);
 
@@ -51,6 +56,20 @@ final class ExchangeWatch implements AutoCloseable {
   void watch(Channel channel) {
     if (!channel.address().startsWith("amq.") && watched.add(channel)) {
       after(ROUND, () -> look(channel, channel.address(), 1));
+    }
+  }
+
+  /** Has a receiver's queue bound once more, in case its channel has no sentinel yet. */
+  void cover(Channel channel, Binding binding) {
+    watch(channel);
+    if (!guarded.contains(channel)) {
+      after(ROUND.multipliedBy(2).plusMillis(200), () -> {
+        try {
+          binding.repeat();
+        } catch (BrokerException e) {
+          // The watch reports a missing exchange, and the consumer a missing queue.
+        }
+      });
     }
   }
 
@@ -76,6 +95,7 @@ final class ExchangeWatch implements AutoCloseable {
     control.call(amqp -> amqp.exchangeDeclare(name, "fanout", true, true, true, Map.of()));
     try {
       control.call(amqp -> amqp.exchangeBind(channel.address(), name, ""));
+      guarded.add(channel);
       return name;
     } catch (BrokerException e) {
       control.call(amqp -> amqp.exchangeDelete(name, true));

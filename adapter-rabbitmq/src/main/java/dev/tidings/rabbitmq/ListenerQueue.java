@@ -9,29 +9,24 @@ import java.util.UUID;
 
 /** The queue of a broadcast, which belongs to the connection that consumes it. */
 final class ListenerQueue {
+  final String name;
   private final Wire wire;
-  private final boolean ownsWire;
-  private String name = "";
+  private final TemporaryQueue source;
 
-  ListenerQueue(Wire wire, boolean ownsWire) {
+  ListenerQueue(Wire wire, TemporaryQueue source) {
     this.wire = wire;
-    this.ownsWire = ownsWire;
+    this.source = source;
+    this.name = source.channel().objectName("@listener." + UUID.randomUUID());
   }
 
-  /** Creates it, and returns its name. */
-  String declare(TemporaryQueue queue) throws BrokerException {
-    name = queue.channel().objectName("@listener." + UUID.randomUUID());
-    try {
-      com.rabbitmq.client.Channel amqp = wire.channel();
-      amqp.queueDeclare(name, false, true, false, Map.of("x-queue-type", "classic"));
-      for (String key : Layout.bindingKeys(queue.channel(), queue.patterns())) {
-        amqp.queueBind(name, queue.channel().address(), key);
-      }
-      Wire.close(amqp);
-      return name;
-    } catch (IOException | ShutdownSignalException e) {
-      delete();
-      throw Errors.of(e);
+  void declare() throws BrokerException {
+    call(amqp -> amqp.queueDeclare(name, false, true, false, Map.of("x-queue-type", "classic")));
+    bind();
+  }
+
+  void bind() throws BrokerException {
+    for (String key : Layout.bindingKeys(source.channel(), source.patterns())) {
+      call(amqp -> amqp.queueBind(name, source.channel().address(), key));
     }
   }
 
@@ -41,14 +36,19 @@ final class ListenerQueue {
    */
   void delete() {
     try {
-      com.rabbitmq.client.Channel amqp = wire.channel();
-      amqp.queueDelete(name);
-      Wire.close(amqp);
-    } catch (IOException | ShutdownSignalException e) {
+      call(amqp -> amqp.queueDelete(name));
+    } catch (BrokerException e) {
       // It goes with the connection.
     }
-    if (ownsWire) {
-      wire.close();
+  }
+
+  private void call(Control.Call<?> call) throws BrokerException {
+    try {
+      com.rabbitmq.client.Channel amqp = wire.channel();
+      call.on(amqp);
+      Wire.close(amqp);
+    } catch (IOException | ShutdownSignalException e) {
+      throw Errors.of(e);
     }
   }
 }

@@ -149,34 +149,71 @@ final class RabbitConnection implements Connection, HistorySupport {
   @Override
   public Receiver receive(Source source, Window window, Receiver.Listener listener)
       throws BrokerException {
-    Channel channel = source instanceof DurableQueue queue
-        ? queue.group().channel()
-        : ((TemporaryQueue) source).channel();
-    // A hosted broker's cap is on the connection.
-    boolean capped = channel.prefetchMax().isPresent();
-    Resizing resizing = capped ? Resizing.EXACT : Resizing.LOOSE;
-    if (source instanceof DurableQueue queue) {
-      Wire wire = capped ? open(queue.toString()) : receiving();
-      boolean ordered = queue.kind() == DurableQueue.Kind.MAIN && queue.group().ordered();
-      return new RabbitReceiver(
-          wire,
-          Layout.name(queue),
-          ordered ? Resizing.FIXED : resizing,
-          window.messages(),
-          listener,
-          capped ? wire::close : () -> {});
-    }
-    control.ensure(new Layout().channel(channel), channel);
-    watch.watch(channel);
-    Wire wire = capped ? open("broadcast on " + channel.name()) : receiving();
-    ListenerQueue queue = new ListenerQueue(wire, capped);
-    return new RabbitReceiver(
+    return source instanceof DurableQueue queue
+        ? receive(queue, window, listener)
+        : listen((TemporaryQueue) source, window, listener);
+  }
+
+  private Receiver receive(DurableQueue queue, Window window, Receiver.Listener listener)
+      throws BrokerException {
+    Group group = queue.group();
+    Channel channel = group.channel();
+    boolean main = queue.kind() == DurableQueue.Kind.MAIN;
+    Wire wire = wireFor(channel, queue);
+    RabbitReceiver receiver = new RabbitReceiver(
         wire,
-        queue.declare((TemporaryQueue) source),
-        resizing,
+        Layout.name(queue),
+        main && group.ordered() ? Resizing.FIXED : resizing(channel),
         window.messages(),
         listener,
-        queue::delete);
+        () -> release(wire, channel));
+    if (main && group.existingQueue() == null && channel.declare()) {
+      watch.cover(channel, () -> {
+        if (receiver.isOpen()) {
+          control.bind(new Layout().group(group));
+        }
+      });
+    }
+    return receiver;
+  }
+
+  private Receiver listen(TemporaryQueue source, Window window, Receiver.Listener listener)
+      throws BrokerException {
+    Channel channel = source.channel();
+    control.ensure(new Layout().channel(channel), channel);
+    Wire wire = wireFor(channel, "broadcast on " + channel.name());
+    ListenerQueue queue = new ListenerQueue(wire, source);
+    Runnable afterClose = () -> {
+      queue.delete();
+      release(wire, channel);
+    };
+    try {
+      queue.declare();
+    } catch (BrokerException e) {
+      afterClose.run();
+      throw e;
+    }
+    RabbitReceiver receiver = new RabbitReceiver(
+        wire, queue.name, resizing(channel), window.messages(), listener, afterClose);
+    watch.cover(channel, () -> {
+      if (receiver.isOpen()) {
+        queue.bind();
+      }
+    });
+    return receiver;
+  }
+
+  /** A hosted broker's cap is on the connection, so each receiver then gets its own. */
+  private Wire wireFor(Channel channel, Object user) throws BrokerException {
+    return channel.prefetchMax().isPresent() ? open(user.toString()) : receiving();
+  }
+
+  private static void release(Wire wire, Channel channel) {
+    channel.prefetchMax().ifPresent(cap -> wire.close());
+  }
+
+  private static Resizing resizing(Channel channel) {
+    return channel.prefetchMax().isPresent() ? Resizing.EXACT : Resizing.LOOSE;
   }
 
   @Override

@@ -129,6 +129,10 @@ final class RabbitReceiver implements Receiver {
     });
   }
 
+  boolean isOpen() {
+    return channel.isOpen();
+  }
+
   private synchronized void arrived(long tag) {
     held.put(tag, System.nanoTime());
     lastTag = tag;

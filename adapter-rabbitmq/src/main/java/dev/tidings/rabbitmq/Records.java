@@ -40,14 +40,14 @@ final class Records {
   Optional<Set<String>> update(Group group, String name, Set<String> add, Set<String> remove)
       throws BrokerException {
     String queue = Layout.name(group, name);
-    if (!declared.contains(queue)) {
-      if (add.isEmpty() && control.queue(queue).isEmpty()) {
-        return Optional.empty();
-      }
-      control.ensure(new Layout().record(group, name), group.channel());
+    boolean exists = control.queue(queue).isPresent();
+    if (!exists && add.isEmpty()) {
+      return Optional.empty();
     }
-    // Until this has worked, the next call declares the queue again.
-    declared.remove(queue);
+    if (!exists || !declared.contains(queue)) {
+      control.ensure(new Layout().record(group, name), group.channel());
+      declared.add(queue);
+    }
     com.rabbitmq.client.Channel amqp = null;
     try {
       requireUnblocked();
@@ -59,9 +59,7 @@ final class Records {
         write(group, name, ENTRY, entry);
       }
       write(group, name, END, mark);
-      Set<String> entries = read(amqp, buffer, mark, remove);
-      declared.add(queue);
-      return Optional.of(entries);
+      return Optional.of(read(amqp, buffer, mark, remove));
     } catch (IOException | ShutdownSignalException e) {
       throw Errors.is(AMQP.NOT_FOUND, e) ? BrokerException.of(e) : Errors.of(e);
     } finally {

@@ -113,12 +113,13 @@ final class StartLog {
   void end(ReceivedJob job, boolean harmless) {
     Starts starts = job.starts;
     serial.execute(() -> {
-      quarantine.leave(driver);
       if (starts != null && harmless) {
         eraseOwn(job, starts);
       } else if (starts != null && starts.own != null) {
         starts.earlier.add(starts.own);
       }
+      quarantine.leave(driver);
+      driver.fire(ReceiveMachine::erased);
     });
   }
 

@@ -5,13 +5,17 @@ public class Entry {
   /** What the present sender has said of it. */
   enum Answer {
     NONE,
-    FINAL,
+    CONFIRMED,
+    /** For good. */
+    REFUSED,
+    /** It is to be sent again. */
     REJECTED
   }
 
   final long bytes;
   final long deadline;
   Answer answer = Answer.NONE;
+  long answeredAt;
 
   /** How often a sender has been given it. */
   int writes;

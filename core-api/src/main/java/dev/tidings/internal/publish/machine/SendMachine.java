@@ -25,6 +25,9 @@ public final class SendMachine {
   /** Each one reaches the queues that took the message again, so there are only a few. */
   private static final int MOST_RESENDS = 3;
 
+  /** A confirmation waits this long for the answers to earlier messages. */
+  private static final long HOLD = 500 * MILLIS;
+
   /** A broker that answers nothing for this long counts as stalled. */
   private static final long SILENCE = 5000 * MILLIS;
 
@@ -130,16 +133,12 @@ public final class SendMachine {
     openAt = now + backoff;
   }
 
-  /** Learns that the broker has stored a message. An old sender's word is good for that too. */
+  /** Learns that the broker has stored a message. */
   public void confirmed(int sender, Entry entry) {
-    if (!entry.reported) {
-      entry.reported = true;
-      effects.add(new Confirm(entry));
-    }
     if (sender == generation) {
-      entry.answer = Answer.FINAL;
+      entry.answer = Answer.CONFIRMED;
+      entry.answeredAt = lastAnswer = now;
       entry.mustFollow = false;
-      lastAnswer = now;
       stalledUntil = backoff = 0;
       trouble = rejected ? trouble : null;
     }
@@ -153,7 +152,7 @@ public final class SendMachine {
     trouble = cause;
     lastAnswer = now;
     if (cause.isRefusal() || entry.resends >= MOST_RESENDS) {
-      entry.answer = Answer.FINAL;
+      entry.answer = Answer.REFUSED;
       entry.mustFollow = false;
       fail(entry, cause);
     } else {
@@ -173,6 +172,10 @@ public final class SendMachine {
     if (connected && bytes > 0 && now - lastAnswer >= SILENCE) {
       stalledUntil = now + STALL;
     }
+    if (!rejected && !written.isEmpty()) {
+      // A queue that is silent must not hold up the topics that others take.
+      written.stream().filter(entry -> now - entry.answeredAt >= HOLD).forEach(this::confirm);
+    }
     if (now < nextDeadline) {
       return;
     }
@@ -190,11 +193,8 @@ public final class SendMachine {
 
   /** Acts on the events since the last step, and returns the effects. */
   public List<Effect> step() {
-    // One that timed out is no longer waited for, but a rejected one is sent again for its
-    // followers.
-    while (!written.isEmpty()
-        && (written.element().answer == Answer.FINAL
-            || (written.element().answer == Answer.NONE && isSpent(written.element())))) {
+    while (!written.isEmpty() && isOver(written.element())) {
+      confirm(written.element());
       bytes -= written.remove().bytes;
     }
     if (rejected && state == State.READY && isAnswered()) {
@@ -218,6 +218,18 @@ public final class SendMachine {
     List<Effect> taken = effects;
     effects = new ArrayList<>(2);
     return taken;
+  }
+
+  /** One that timed out is no longer waited for, but a rejected one is sent again all the same. */
+  private static boolean isOver(Entry entry) {
+    return entry.answer == Answer.NONE ? isSpent(entry) : entry.answer != Answer.REJECTED;
+  }
+
+  private void confirm(Entry entry) {
+    if (entry.answer == Answer.CONFIRMED && !entry.reported) {
+      entry.reported = true;
+      effects.add(new Confirm(entry));
+    }
   }
 
   private boolean isAnswered() {

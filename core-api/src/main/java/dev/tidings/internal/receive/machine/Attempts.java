@@ -31,7 +31,7 @@ final class Attempts {
       return;
     }
     (unread ? consumer.unread : consumer.ready).remove(job);
-    scheduler.endIsolation(job, true);
+    scheduler.endIsolation(job, true, now);
     job.retries.clear();
     store(job, new Effect.Park(consumer, job, null));
     advance(consumer, job, now);
@@ -41,7 +41,7 @@ final class Attempts {
     Job job = task.job;
     if (key == null && !job.exclusive) {
       job.suspect = job.exclusive = true;
-      scheduler.endIsolation(job, true);
+      scheduler.endIsolation(job, true, now);
       job.enter(Job.State.UNREAD, now);
       task.consumer.unread.addFirst(job);
       return;
@@ -54,7 +54,7 @@ final class Attempts {
         task.consumer.ready.add(job);
       }
     } else {
-      scheduler.endIsolation(job, true);
+      scheduler.endIsolation(job, true, now);
     }
   }
 

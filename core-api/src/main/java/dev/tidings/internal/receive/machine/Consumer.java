@@ -104,7 +104,11 @@ public final class Consumer {
   long turnFrom;
 
   long turnUntil;
+
+  /** When to ask again; never, while an answer is due. */
   long nextPing;
+
+  long silentSince;
 
   /** Whether the next delivery may be the first after another instance's. */
   boolean takingOver;
@@ -166,7 +170,7 @@ public final class Consumer {
     takingOver = false;
     wasLost = false;
     lastProgress = jobs.isEmpty() ? now : lastProgress;
-    job.arrivedAt = now;
+    job.arrivedAt = silentSince = now;
     job.enter(policy.ordered() ? Job.State.UNREAD : Job.State.WAITING, now);
     job.suspect = job.deliveries >= SUSPECT_DELIVERIES && policy.mode() != Policy.Mode.BROADCAST;
     isolating |= job.suspect;

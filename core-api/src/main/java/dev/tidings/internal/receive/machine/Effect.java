@@ -52,7 +52,7 @@ public sealed interface Effect {
    */
   record RecordStart(Job job, boolean exclusive) implements Effect {}
 
-  /** Lets the other subscribers go on, and erases that record if the suspect did no harm. */
+  /** Lets the other subscribers go on, and erases a harmless suspect's record: {@code erased}. */
   record EndIsolation(Job job, boolean harmless) implements Effect {}
 
   /** Runs a task: {@code returned}, and then {@code read} or {@code finished}. */

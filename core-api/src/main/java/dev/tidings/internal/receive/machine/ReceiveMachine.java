@@ -23,6 +23,9 @@ public final class ReceiveMachine {
   private static final long TICK = 100 * MILLIS;
   private static final long STUCK = 60 * SECONDS;
 
+  /** After ten seconds of silence, a broker gives an ordered group's turn to the next instance. */
+  private static final long SILENCE = 8 * SECONDS;
+
   /**
    * RabbitMQ takes a delivery back after 30 minutes, with everything else that its consumer has.
    */
@@ -176,6 +179,11 @@ public final class ReceiveMachine {
     }
   }
 
+  /** Learns that the end of a suspect's isolation is on record. */
+  public void erased() {
+    scheduler.erasingUntil = 0;
+  }
+
   /** Learns that a task's thread is free. What its handlers published may still be unconfirmed. */
   public void returned(Task task) {
     Job job = task.job;
@@ -185,10 +193,10 @@ public final class ReceiveMachine {
     } else if (scheduler.release(task, consumers, now) && !task.reading) {
       task.consumer.sizer.handled(job, now - task.startedAt);
       task.consumer.longestRun = Math.max(task.consumer.longestRun, now - task.startedAt);
-      scheduler.endIsolation(job, true);
+      scheduler.endIsolation(job, true, now);
     }
     if (job.state == Job.State.DONE || job.state == Job.State.DROPPED) {
-      scheduler.endIsolation(job, true);
+      scheduler.endIsolation(job, true, now);
       scheduler.leaveKey(task.consumer, job);
     }
   }
@@ -226,6 +234,12 @@ public final class ReceiveMachine {
       consumer.outage.update(now);
       attempts.tick(consumer, now);
       acknowledge(consumer);
+      if (policy.ordered() && consumer.isReceiving() && consumer.running > 0) {
+        scheduler.ping(consumer, now);
+        if (consumer.nextPing == Long.MAX_VALUE && now - consumer.silentSince >= SILENCE) {
+          lost(consumer, consumer.generation, "the broker does not answer");
+        }
+      }
       if (consumer.isReceiving() && !consumer.history && isExpiring(consumer)) {
         consumer.block = Block.EXPIRY;
       }
@@ -248,7 +262,7 @@ public final class ReceiveMachine {
       scheduler.release(task, consumers, now);
       task.timedOut = true;
       scheduler.hanging++;
-      scheduler.endIsolation(task.job, false);
+      scheduler.endIsolation(task.job, false, now);
       task.job.hanging = task.job.state != Job.State.DROPPED;
       if (!task.job.hanging) {
         scheduler.leaveKey(task.consumer, task.job);
@@ -294,7 +308,7 @@ public final class ReceiveMachine {
     }
     Scheduler.Place suspect = scheduler.isolated;
     if (suspect != null && scheduler.tasks.isEmpty() && !flowing.contains(suspect.consumer())) {
-      scheduler.endIsolation(suspect.job(), true);
+      scheduler.endIsolation(suspect.job(), true, now);
       if (suspect.job().state == Job.State.ACTIVE) {
         attempts.recorded(suspect.consumer(), suspect.job(), 0, now);
       }
@@ -334,8 +348,8 @@ public final class ReceiveMachine {
       close(consumer);
     } else if (consumer.state != State.OPEN) {
       return;
-    } else if (leaving) {
-      if (consumer.shares() && (consumer.window.messages() > 0 || isHoldingWork(consumer))) {
+    } else if (leaving && consumer.shares()) {
+      if (consumer.window.messages() > 0 || isHoldingWork(consumer)) {
         giveBack(consumer);
       }
     } else if (consumer.block == Block.RESIZE) {
@@ -388,7 +402,7 @@ public final class ReceiveMachine {
       consumer.remove(job, Job.State.DROPPED, now);
       if (!running) {
         unused.add(job);
-        scheduler.endIsolation(job, true);
+        scheduler.endIsolation(job, true, now);
         scheduler.leaveKey(consumer, job);
       }
     }
@@ -445,8 +459,10 @@ public final class ReceiveMachine {
       return "a dead letter cannot be stored: " + consumer.parkingTrouble;
     } else if (scheduler.hanging >= Scheduler.MOST_HANGING) {
       return scheduler.hanging + " handlers have timed out and not returned";
-    } else if (stuck >= policy.concurrency() || (stuck > 0 && scheduler.isolated != null)) {
+    } else if (stuck >= policy.concurrency()) {
       return "every handler has been running for over a minute";
+    } else if (stuck > 0 && scheduler.runsAlone(consumer)) {
+      return "a suspect message must run alone, and a handler has been running for over a minute";
     }
     boolean blocked = !consumer.shares()
         || consumer.isolating

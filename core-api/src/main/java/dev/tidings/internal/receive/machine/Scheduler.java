@@ -35,6 +35,9 @@ final class Scheduler {
   /** Nothing starts before this, for the sake of a suspect elsewhere in the bus. */
   long stoppedUntil;
 
+  /** Nor before this, so that a crash cannot leave a record against the last suspect. */
+  long erasingUntil;
+
   int hanging;
 
   private final Policy policy;
@@ -138,7 +141,7 @@ final class Scheduler {
       return isIsolated(job) && job.state != Job.State.ACTIVE && hasTurn(consumer, now);
     }
     if ((clearingFor != null && !job.suspect)
-        || !effects.isDue(stoppedUntil, now)
+        || !effects.isDue(Math.max(stoppedUntil, erasingUntil), now)
         || !hasTurn(consumer, now)) {
       return false;
     }
@@ -159,11 +162,16 @@ final class Scheduler {
     if (!policy.ordered()) {
       return true;
     }
+    ping(consumer, now);
+    return effects.isDue(consumer.turnFrom, now) && now < consumer.turnUntil;
+  }
+
+  void ping(Consumer consumer, long now) {
     if (now >= consumer.nextPing) {
       consumer.nextPing = Long.MAX_VALUE;
+      consumer.silentSince = now;
       effects.add(new Effect.Ping(consumer, now));
     }
-    return effects.isDue(consumer.turnFrom, now) && now < consumer.turnUntil;
   }
 
   private Task start(Task task) {
@@ -173,13 +181,19 @@ final class Scheduler {
     return task;
   }
 
+  /** Whether a consumer's next job waits for every other to end, or for one that runs alone. */
+  boolean runsAlone(Consumer consumer) {
+    return consumer.isolating || isolated != null || clearingFor != null;
+  }
+
   boolean isIsolated(Job job) {
     return isolated != null && isolated.job().equals(job);
   }
 
-  void endIsolation(Job job, boolean harmless) {
+  void endIsolation(Job job, boolean harmless, long now) {
     if (isIsolated(job)) {
       isolated = null;
+      erasingUntil = now + PATIENCE;
       effects.add(new Effect.EndIsolation(job, harmless));
     }
   }
