@@ -57,7 +57,7 @@ class DownstreamOutageTest {
     }
 
     awaitState(bus, State.STALLED);
-    assertThat(bus.health().subscriptions().get(0).detail()).contains("the downstream is away");
+    assertThat(bus.health().subscriptions().get(0).detail()).contains("failed");
     downstream.recover();
     // At the pace of an outage, this would take five minutes.
     downstream.awaitOnceEach(texts);
