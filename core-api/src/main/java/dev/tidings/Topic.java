@@ -24,7 +24,8 @@ public interface Topic<T> {
   /**
    * Publishes, and returns once the broker has stored the message.
    *
-   * @throws InvalidMessageException if the message breaks its contract or a limit; nothing is sent
+   * @throws InvalidMessageException if the message breaks its contract or a limit, or an extension
+   *     refuses it; nothing is sent
    * @throws PublishException if the broker did not confirm it
    */
   Receipt publish(T payload, PublishOptions options);
@@ -38,7 +39,8 @@ public interface Topic<T> {
    * Publishes without waiting for the broker, unless too much is unconfirmed already.
    *
    * @return completes once the broker has stored the message, or with a {@link PublishException}
-   * @throws InvalidMessageException if the message breaks its contract or a limit; nothing is sent
+   * @throws InvalidMessageException if the message breaks its contract or a limit, or an extension
+   *     refuses it; nothing is sent
    */
   CompletableFuture<Receipt> publishAsync(T payload, PublishOptions options);
 

@@ -1,5 +1,6 @@
 package dev.tidings.conformance.manual;
 
+import dev.tidings.Extension;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.manifest.Manifest;
@@ -25,6 +26,8 @@ abstract class Assumed {
   record Parcel() {}
 
   record Billing() {}
+
+  record TenantContext() implements Extension {}
 
   Tidings bus;
   Topic<String> news;

@@ -3,7 +3,10 @@ package dev.tidings.conformance.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Extension;
+import dev.tidings.Metadata;
 import dev.tidings.PublishOptions;
+import dev.tidings.Subscribe;
+import dev.tidings.Subscriber;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.conformance.rig.BrokerKind;
@@ -12,24 +15,14 @@ import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.integration.RetryControl;
 import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
-import org.slf4j.helpers.BasicMDCAdapter;
-import org.slf4j.simple.SimpleServiceProvider;
-import org.slf4j.spi.MDCAdapter;
 
 /** Runs in a JVM of its own, since the tests' logger keeps no context. */
 class LogContextTest {
-  public static final class Logging extends SimpleServiceProvider {
-    private final MDCAdapter context = new BasicMDCAdapter();
-
-    @Override
-    public MDCAdapter getMDCAdapter() {
-      return context;
-    }
-  }
-
   static final class Service {
     private Service() {}
 
@@ -57,11 +50,58 @@ class LogContextTest {
     }
   }
 
+  @Subscriber(group = "reader")
+  static final class Replaying implements Extension {
+    @Subscribe(topic = "news")
+    void on(String text) {
+      print("during");
+    }
+
+    @Override
+    public Map<String, String> logContext(Metadata message) {
+      return Map.of("tenant", "inner", "added", "yes", "messageId", "forged");
+    }
+
+    private static void print(String when) {
+      System.out.println("context: " + when + " " + new TreeMap<>(MDC.getCopyOfContextMap()));
+    }
+
+    public static void main(String[] args) {
+      try (Tidings bus = Tidings.builder()
+          .url(args[0])
+          .set("channels.news.address", args[1])
+          .set("channels.news.history", "1h")
+          .extension(new Replaying())
+          .connect()) {
+        bus.topic("news", String.class).publish("hello", PublishOptions.id("the-id"));
+        MDC.setContextMap(Map.of("tenant", "outer", "messageId", "earlier"));
+        bus.replay("news").run(new Replaying());
+        print("after");
+      }
+    }
+  }
+
+  @Test
+  void theContextThatAThreadHadIsRestored() {
+    try (Stage stage = new Stage(BrokerKind.RABBITMQ);
+        ChildProcess service = ChildJvm.of(Replaying.class)
+            .options("-XX:TieredStopAtLevel=1", MdcLogging.OPTION)
+            .args(stage.broker().url(), stage.channel())
+            .start()) {
+      assertThat(service.awaitExit()).as(service::output).isZero();
+      assertThat(service.lines())
+          .filteredOn(line -> line.startsWith("context"))
+          .containsExactly(
+              "context: during {added=yes, messageId=the-id, tenant=inner}",
+              "context: after {messageId=earlier, tenant=outer}");
+    }
+  }
+
   @Test
   void theIdIsInTheContextDuringAHandlerAndNotAfter() {
     try (Stage stage = new Stage(BrokerKind.RABBITMQ);
         ChildProcess service = ChildJvm.of(Service.class)
-            .options("-XX:TieredStopAtLevel=1", "-Dslf4j.provider=" + Logging.class.getName())
+            .options("-XX:TieredStopAtLevel=1", MdcLogging.OPTION)
             .args(stage.broker().url(), stage.channel())
             .start()) {
       assertThat(service.awaitExit()).as(service::output).isZero();

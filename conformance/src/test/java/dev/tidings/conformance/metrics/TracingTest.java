@@ -19,6 +19,7 @@ import io.micrometer.tracing.Tracer;
 import io.micrometer.tracing.otel.bridge.OtelCurrentTraceContext;
 import io.micrometer.tracing.otel.bridge.OtelPropagator;
 import io.micrometer.tracing.otel.bridge.OtelTracer;
+import io.micrometer.tracing.propagation.Propagator;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
@@ -106,6 +107,23 @@ class TracingTest {
     assertThat(seen)
         .hasSize(2)
         .allSatisfy(line -> assertThat(line).startsWith(trace + " 00-" + trace + "-" + parent));
+  }
+
+  @OnBothBrokers
+  void aBrokenTracerDoesNotRefuseAPublish(Stage stage) {
+    Tracer broken = new OtelTracer(otel, new OtelCurrentTraceContext(), event -> {}) {
+      @Override
+      public Span currentSpan() {
+        throw new IllegalStateException("broken");
+      }
+    };
+    Tidings bus = stage.closeLater(
+        stage.builder().extension(new TidingsTracing(broken, Propagator.NOOP)).connect());
+
+    assertThat(bus.topic(stage.channel(), String.class)
+            .publish("hi", PublishOptions.id("7"))
+            .id())
+        .isEqualTo("7");
   }
 
   @OnBothBrokers
