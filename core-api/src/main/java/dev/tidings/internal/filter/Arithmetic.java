@@ -3,12 +3,9 @@ package dev.tidings.internal.filter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
-import org.apache.activemq.artemis.selector.filter.Expression;
-import org.apache.activemq.artemis.selector.filter.FilterException;
-import org.apache.activemq.artemis.selector.filter.Filterable;
 import org.jspecify.annotations.Nullable;
 
-/** Decimal arithmetic from left to right; Artemis's own is in {@code double}. */
+/** Decimal arithmetic from left to right. */
 record Arithmetic(Expression first, List<Step> steps) implements Expression {
   /** Bounded, or {@code 1e999999999 + 1} would fill the heap. */
   private static final MathContext DIGITS = new MathContext(100);
@@ -26,7 +23,7 @@ record Arithmetic(Expression first, List<Step> steps) implements Expression {
   }
 
   @Override
-  public @Nullable Object evaluate(Filterable message) throws FilterException {
+  public @Nullable Object evaluate(Subject message) {
     if (!(first.evaluate(message) instanceof BigDecimal start)) {
       return null;
     }

@@ -6,6 +6,7 @@ import static dev.tidings.contracts.JsonType.STRING;
 
 import dev.tidings.contracts.JsonType;
 import dev.tidings.contracts.Version;
+import dev.tidings.internal.filter.Expression.Constant;
 import dev.tidings.internal.filter.Operand.Form;
 import dev.tidings.internal.filter.Subject.Opaque;
 import java.math.BigDecimal;
@@ -14,12 +15,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
-import org.apache.activemq.artemis.selector.filter.BooleanExpression;
-import org.apache.activemq.artemis.selector.filter.ComparisonExpression;
-import org.apache.activemq.artemis.selector.filter.ConstantExpression;
-import org.apache.activemq.artemis.selector.filter.Expression;
-import org.apache.activemq.artemis.selector.filter.UnaryExpression;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +30,9 @@ final class Conditions {
     this.text = text;
   }
 
-  BooleanExpression truth(Operand operand) {
+  Expression truth(Operand operand) {
     require(operand, BOOLEAN, "expected a condition");
-    return operand.expression() instanceof BooleanExpression condition
-        ? condition
-        : UnaryExpression.createBooleanCast(only(Boolean.class, operand));
+    return only(Boolean.class, operand);
   }
 
   Expression number(Operand operand, String user) {
@@ -45,32 +40,44 @@ final class Conditions {
     return only(BigDecimal.class, operand);
   }
 
-  BooleanExpression compare(Operand left, String operator, Operand right) {
+  Expression compare(Operand left, String operator, Operand right) {
     if (operator.equals("=") || operator.equals("<>")) {
-      BooleanExpression equal = equal(left, right);
-      return operator.equals("=") ? equal : UnaryExpression.createNOT(equal);
+      Expression equal = equal(left, right);
+      return operator.equals("=") ? equal : Expression.not(equal);
     }
     Expression a = number(left, operator);
     // One mistake is enough for text on both sides.
     Expression b = left.types().contains(NUMBER) ? number(right, operator) : a;
     return switch (operator) {
-      case "<" -> ComparisonExpression.createLessThan(a, b);
-      case "<=" -> ComparisonExpression.createLessThanEqual(a, b);
-      case ">" -> ComparisonExpression.createGreaterThan(a, b);
-      default -> ComparisonExpression.createGreaterThanEqual(a, b);
+      case "<" -> ordered(a, b, sign -> sign < 0);
+      case "<=" -> ordered(a, b, sign -> sign <= 0);
+      case ">" -> ordered(a, b, sign -> sign > 0);
+      default -> ordered(a, b, sign -> sign >= 0);
     };
   }
 
-  BooleanExpression between(Operand value, Operand low, Operand high) {
+  Expression between(Operand value, Operand low, Operand high) {
     Expression number = number(value, "BETWEEN");
     return value.types().contains(NUMBER)
-        ? ComparisonExpression.createBetween(
-            number, number(low, "BETWEEN"), number(high, "BETWEEN"))
-        : ConstantExpression.NULL;
+        ? Expression.and(List.of(
+            ordered(number, number(low, "BETWEEN"), sign -> sign >= 0),
+            ordered(number, number(high, "BETWEEN"), sign -> sign <= 0)))
+        : Expression.UNKNOWN;
   }
 
-  /** Unlike Artemis's own, this one is unknown when either side is null. */
-  private BooleanExpression equal(Operand left, Operand right) {
+  Expression isNull(Operand operand) {
+    Expression expression = operand.expression();
+    return message -> expression.evaluate(message) == null;
+  }
+
+  private static Expression ordered(Expression a, Expression b, IntPredicate order) {
+    return message ->
+        (a.evaluate(message) instanceof BigDecimal x && b.evaluate(message) instanceof BigDecimal y)
+            ? order.test(x.compareTo(y))
+            : null;
+  }
+
+  private Expression equal(Operand left, Operand right) {
     if (right.form() == Form.QUOTED
         || (left.form() == Form.QUOTED && right.form() != Form.LITERAL)) {
       Operand quoted = right.form() == Form.QUOTED ? right : left;
@@ -82,47 +89,47 @@ final class Conditions {
     Expression a = fitted(left, right);
     Expression b = fitted(right, left);
     requireComparable(left, right);
-    return UnaryExpression.createBooleanCast(message -> {
+    return message -> {
       Object x = a.evaluate(message);
       Object y = b.evaluate(message);
       return (x == null || y == null || (x == Opaque.VALUE && y == Opaque.VALUE))
           ? null
           : same(x, y);
-    });
+    };
   }
 
-  BooleanExpression in(Operand operand, List<Operand> items) {
+  Expression in(Operand operand, List<Operand> items) {
     Set<Object> others = new HashSet<>();
     // Sorted, because 1.0 and 1.00 compare as equal but are not equal objects.
     Set<BigDecimal> numbers = new TreeSet<>();
     for (Operand item : items) {
-      if (fitted(item, operand) instanceof ConstantExpression constant) {
-        if (constant.getValue() instanceof BigDecimal number) {
+      if (fitted(item, operand) instanceof Constant constant) {
+        if (constant.value() instanceof BigDecimal number) {
           numbers.add(number);
         } else {
-          others.add(constant.getValue());
+          others.add(constant.value());
         }
       }
       requireComparable(operand, item);
     }
     Expression expression = operand.expression();
-    return UnaryExpression.createBooleanCast(message -> {
+    return message -> {
       Object value = expression.evaluate(message);
       if (value == null) {
         return null;
       }
       return value instanceof BigDecimal number ? numbers.contains(number) : others.contains(value);
-    });
+    };
   }
 
-  BooleanExpression like(Operand operand, Operand pattern, @Nullable Operand escape) {
+  Expression like(Operand operand, Operand pattern, @Nullable Operand escape) {
     boolean isText = require(operand, STRING, "LIKE needs text");
     Like like;
     try {
       like = new Like((String) pattern.value(), escape == null ? null : (String) escape.value());
     } catch (IllegalArgumentException e) {
       text.report(pattern.start(), String.valueOf(e.getMessage()));
-      return ConstantExpression.NULL;
+      return Expression.UNKNOWN;
     }
     List<Object> values = operand.values();
     if (isText
@@ -131,8 +138,8 @@ final class Conditions {
       reportUnlisted(pattern, operand, values);
     }
     Expression expression = operand.expression();
-    return UnaryExpression.createBooleanCast(message ->
-        expression.evaluate(message) instanceof String value ? like.matches(value) : null);
+    return message ->
+        expression.evaluate(message) instanceof String value ? like.matches(value) : null;
   }
 
   /**
@@ -150,7 +157,7 @@ final class Conditions {
     }
     if (other.form() == Form.VERSION) {
       try {
-        return new ConstantExpression(Version.parse((String) value).toString());
+        return new Constant(Version.parse((String) value).toString());
       } catch (IllegalArgumentException e) {
         text.report(
             operand.start(),

@@ -1,8 +1,6 @@
 package dev.tidings.internal.filter;
 
 import dev.tidings.contracts.Shape;
-import org.apache.activemq.artemis.selector.filter.BooleanExpression;
-import org.apache.activemq.artemis.selector.filter.FilterException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -35,10 +33,10 @@ public final class Filter {
   }
 
   private final String where;
-  private final BooleanExpression condition;
+  private final Expression condition;
   private final boolean readsPayload;
 
-  private Filter(String where, BooleanExpression condition, boolean readsPayload) {
+  private Filter(String where, Expression condition, boolean readsPayload) {
     this.where = where;
     this.condition = condition;
     this.readsPayload = readsPayload;
@@ -52,7 +50,7 @@ public final class Filter {
   public static Filter compile(String where, Shape shape) {
     Cursor text = new Cursor(where);
     Names names = new Names(text, shape);
-    BooleanExpression condition = new Parser(text, names).parse();
+    Expression condition = new Parser(text, names).parse();
     if (!text.problems().isEmpty()) {
       throw new FilterMistake(text.problems());
     }
@@ -64,11 +62,7 @@ public final class Filter {
    * out unless the filter {@linkplain #readsPayload reads it}.
    */
   public boolean matches(@Nullable JsonNode payload, Metadata metadata) {
-    try {
-      return condition.matches(new Subject(payload, metadata));
-    } catch (FilterException e) {
-      throw new AssertionError("Only XPath, which is refused, throws this", e);
-    }
+    return condition.evaluate(new Subject(payload, metadata)) instanceof Boolean result && result;
   }
 
   /** Tells whether the filter looks at the payload, or at metadata alone. */

@@ -1,13 +1,12 @@
 package dev.tidings.internal.filter;
 
 import dev.tidings.contracts.JsonType;
+import dev.tidings.internal.filter.Expression.Constant;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.activemq.artemis.selector.filter.ConstantExpression;
-import org.apache.activemq.artemis.selector.filter.Expression;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,13 +43,12 @@ record Operand(
     JsonType type = value instanceof String
         ? JsonType.STRING
         : value instanceof BigDecimal ? JsonType.NUMBER : JsonType.BOOLEAN;
-    return new Operand(
-        start, source, Form.LITERAL, new ConstantExpression(value), Set.of(type), null);
+    return new Operand(start, source, Form.LITERAL, new Constant(value), Set.of(type), null);
   }
 
   static Operand broken(int start) {
     return new Operand(
-        start, "", Form.BROKEN, message -> null, EnumSet.allOf(JsonType.class), null);
+        start, "", Form.BROKEN, Expression.UNKNOWN, EnumSet.allOf(JsonType.class), null);
   }
 
   Operand as(Form other) {
@@ -59,7 +57,7 @@ record Operand(
 
   /** Returns the value of a literal. */
   Object value() {
-    return ((ConstantExpression) expression).getValue();
+    return ((Constant) expression).value();
   }
 
   /** Says what it is, such as {@code total is a number}. */

@@ -2,20 +2,15 @@ package dev.tidings.internal.filter;
 
 import dev.tidings.contracts.JsonType;
 import dev.tidings.internal.filter.Cursor.Unreadable;
+import dev.tidings.internal.filter.Expression.Constant;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.apache.activemq.artemis.selector.filter.BooleanExpression;
-import org.apache.activemq.artemis.selector.filter.ComparisonExpression;
-import org.apache.activemq.artemis.selector.filter.ConstantExpression;
-import org.apache.activemq.artemis.selector.filter.Expression;
-import org.apache.activemq.artemis.selector.filter.LogicExpression;
-import org.apache.activemq.artemis.selector.filter.UnaryExpression;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,15 +44,15 @@ final class Parser {
     this.conditions = new Conditions(text);
   }
 
-  BooleanExpression parse() {
+  Expression parse() {
     if (text.atEnd()) {
-      return ConstantExpression.TRUE;
+      return new Constant(true);
     }
     int start = text.next();
     while (text.take(PREFIX) != null) {
       text.report(start, "Artemis's prefix " + text.since(start) + " is not supported");
     }
-    BooleanExpression filter = conditions.truth(or());
+    Expression filter = conditions.truth(or());
     if (!text.atEnd()) {
       text.report(text.next(), "this ) closes nothing");
     }
@@ -65,24 +60,27 @@ final class Parser {
   }
 
   private Operand or() {
-    return joined("OR", "||", this::and, LogicExpression::createOR);
+    return joined("OR", "||", this::and, Expression::or);
   }
 
   private Operand and() {
-    return joined("AND", "&&", this::condition, LogicExpression::createAND);
+    return joined("AND", "&&", this::condition, Expression::and);
   }
 
   private Operand joined(
-      String keyword, String slip, Supplier<Operand> part, BinaryOperator<BooleanExpression> join) {
+      String keyword,
+      String slip,
+      Supplier<Operand> part,
+      Function<List<Expression>, Expression> join) {
     Operand first = part.get();
     if (!skipKeyword(keyword, slip)) {
       return first;
     }
-    BooleanExpression all = conditions.truth(first);
+    List<Expression> all = new ArrayList<>(List.of(conditions.truth(first)));
     do {
-      all = join.apply(all, conditions.truth(part.get()));
+      all.add(conditions.truth(part.get()));
     } while (skipKeyword(keyword, slip));
-    return truthValue(first.start(), all);
+    return truthValue(first.start(), join.apply(all));
   }
 
   private boolean skipKeyword(String keyword, String slip) {
@@ -132,7 +130,7 @@ final class Parser {
   private Operand negation() {
     int start = text.next();
     return skipKeyword("NOT", "!")
-        ? truthValue(start, UnaryExpression.createNOT(conditions.truth(nested(this::negation))))
+        ? truthValue(start, Expression.not(conditions.truth(nested(this::negation))))
         : predicate();
   }
 
@@ -150,10 +148,10 @@ final class Parser {
     }
     boolean is = text.skip("IS");
     boolean not = text.skip("NOT");
-    BooleanExpression test;
+    Expression test;
     if (is) {
       text.expect("NULL");
-      test = ComparisonExpression.createIsNull(left.expression());
+      test = conditions.isNull(left);
     } else if (text.skip("BETWEEN")) {
       Operand low = sum();
       text.expect("AND");
@@ -167,7 +165,7 @@ final class Parser {
     } else {
       return left;
     }
-    return truthValue(left.start(), not ? UnaryExpression.createNOT(test) : test);
+    return truthValue(left.start(), not ? Expression.not(test) : test);
   }
 
   private List<Operand> list() {
@@ -217,7 +215,7 @@ final class Parser {
     }
     Arithmetic.Step step =
         new Arithmetic.Step(sign.charAt(0), conditions.number(nested(this::signed), sign));
-    return number(start, new ConstantExpression(BigDecimal.ZERO), List.of(step));
+    return number(start, new Constant(BigDecimal.ZERO), List.of(step));
   }
 
   private Operand primary() {
@@ -304,7 +302,7 @@ final class Parser {
     }
   }
 
-  private Operand truthValue(int start, BooleanExpression expression) {
+  private Operand truthValue(int start, Expression expression) {
     return Operand.of(start, text.since(start), JsonType.BOOLEAN, expression);
   }
 

@@ -2,19 +2,12 @@ package dev.tidings.internal.filter;
 
 import java.util.List;
 import java.util.function.Function;
-import org.apache.activemq.artemis.api.core.SimpleString;
-import org.apache.activemq.artemis.selector.filter.Expression;
-import org.apache.activemq.artemis.selector.filter.Filterable;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NumericNode;
 
-/**
- * The message being filtered, and the expressions that read it. They give a {@code String}, a
- * {@code Boolean}, a {@code BigDecimal}, {@link Opaque#VALUE} or null. With one class for all
- * numbers, Artemis compares them exactly.
- */
-record Subject(@Nullable JsonNode payload, Filter.Metadata metadata) implements Filterable {
+/** The message being filtered, and the expressions that read it. */
+record Subject(@Nullable JsonNode payload, Filter.Metadata metadata) {
   /** Stands for an object or an array: present, but with nothing to compare. */
   enum Opaque {
     VALUE
@@ -30,7 +23,7 @@ record Subject(@Nullable JsonNode payload, Filter.Metadata metadata) implements 
   static Expression field(List<Step> path) {
     Step[] steps = path.toArray(Step[]::new);
     return message -> {
-      JsonNode node = ((Subject) message).payload;
+      JsonNode node = message.payload;
       for (int i = 0; i < steps.length && node != null; i++) {
         node = node.isArray() ? node.get(steps[i].index) : node.get(steps[i].key);
       }
@@ -39,7 +32,7 @@ record Subject(@Nullable JsonNode payload, Filter.Metadata metadata) implements 
   }
 
   static Expression metadata(Function<Filter.Metadata, @Nullable String> attribute) {
-    return message -> attribute.apply(((Subject) message).metadata);
+    return message -> attribute.apply(message.metadata);
   }
 
   static @Nullable Object valueOf(JsonNode node) {
@@ -50,22 +43,5 @@ record Subject(@Nullable JsonNode payload, Filter.Metadata metadata) implements 
       case NUMBER -> ((NumericNode) node).isNaN() ? Opaque.VALUE : node.decimalValue();
       default -> Opaque.VALUE;
     };
-  }
-
-  // Artemis's own ways to read a message, which none of the expressions here take.
-
-  @Override
-  public <T> @Nullable T getBodyAs(Class<T> type) {
-    return null;
-  }
-
-  @Override
-  public @Nullable Object getProperty(SimpleString name) {
-    return null;
-  }
-
-  @Override
-  public @Nullable Object getLocalConnectionId() {
-    return null;
   }
 }

@@ -1,8 +1,4 @@
-/**
- * Content filters in JMS selector syntax. Artemis's selector classes evaluate them, but its parser
- * is not used: it rounds decimals, reads {@code NOT a = b} as {@code (NOT a) = b}, and gives a tree
- * that cannot be walked to check it against a schema.
- */
+/** Content filters in JMS selector syntax, checked against a schema and evaluated on JSON. */
 @NullMarked
 package dev.tidings.internal.filter;
 

@@ -115,6 +115,37 @@ class FilterTest {
   }
 
   @ParameterizedTest
+  @CsvSource(textBlock = """
+      yes, yes, true,    true
+      yes, no,  false,   true
+      yes, nil, unknown, true
+      no,  no,  false,   false
+      no,  nil, false,   unknown
+      nil, nil, unknown, unknown
+      """)
+  void andAndOrHaveThreeValues(String a, String b, String and, String or) {
+    String payload = "{\"yes\": true, \"no\": false}";
+    assertThat(truth(a + " AND " + b, Shape.any(), payload)).isEqualTo(and);
+    assertThat(truth(b + " AND " + a, Shape.any(), payload)).isEqualTo(and);
+    assertThat(truth(a + " OR " + b, Shape.any(), payload)).isEqualTo(or);
+    assertThat(truth(b + " OR " + a, Shape.any(), payload)).isEqualTo(or);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "<, true, false, false",
+    "<=, true, true, false",
+    ">, false, false, true",
+    ">=, false, true, true"
+  })
+  void ordersNumbers(String operator, String below, String same, String above) {
+    String where = "n " + operator + " 2";
+    assertThat(truth(where, Shape.any(), "{\"n\": 1.9}")).isEqualTo(below);
+    assertThat(truth(where, Shape.any(), "{\"n\": 2.0}")).isEqualTo(same);
+    assertThat(truth(where, Shape.any(), "{\"n\": 2.1}")).isEqualTo(above);
+  }
+
+  @ParameterizedTest
   @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
       text = 7         | false
       text <> 7        | true
