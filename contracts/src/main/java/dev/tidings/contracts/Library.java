@@ -174,7 +174,7 @@ final class Library {
 
   private static void checkPattern(SchemaNode schema, String keyword, String pattern) {
     try {
-      Pattern.compile(EcmaSyntax.forJdk(pattern));
+      Pattern.compile(RegexWriter.forJdk(pattern));
     } catch (PatternSyntaxException e) {
       schema
           .document()

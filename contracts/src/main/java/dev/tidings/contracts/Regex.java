@@ -29,12 +29,12 @@ final class Regex implements RegularExpression {
   /** Throws {@link PatternSyntaxException} for a bad pattern. */
   Regex(String source) {
     this.source = source;
-    this.backtracking = Pattern.compile(EcmaSyntax.forJdk(source));
+    this.backtracking = Pattern.compile(RegexWriter.forJdk(source));
   }
 
   static boolean isValid(String source) {
     try {
-      return source.length() <= MAX_LENGTH && Pattern.compile(EcmaSyntax.forJdk(source)) != null;
+      return source.length() <= MAX_LENGTH && Pattern.compile(RegexWriter.forJdk(source)) != null;
     } catch (PatternSyntaxException e) {
       return false;
     }
@@ -74,7 +74,7 @@ final class Regex implements RegularExpression {
 
   private Optional<Predicate<String>> linear() {
     try {
-      return EcmaSyntax.forRe2(source)
+      return RegexWriter.forRe2(source)
           .map(com.google.re2j.Pattern::compile)
           .map(pattern -> text -> pattern.matcher(text).find());
     } catch (com.google.re2j.PatternSyntaxException e) {

@@ -3,9 +3,11 @@ package dev.tidings.contracts;
 import static dev.tidings.contracts.Schemas.json;
 import static dev.tidings.contracts.Schemas.schema;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -115,12 +117,42 @@ class ValidationTest {
         new Object[] {"^(?<first_one>a)\\k<first_one>$", "aa", true},
         new Object[] {"^\\p{Script=Greek}\\u{1F600}\\uD83D\\uDE00$", "λ😀😀", true},
         new Object[] {"\\bcaf\\b", "café", true},
+        new Object[] {"^\\cJ[\\b\\0\\x41-\\u0043]+$", "\n\b\0B", true},
+        new Object[] {"^(a)\\1{2}$", "aaa", true},
+        new Object[] {"(?i)\\Aab++(?>c)\\z", "ABbC", true},
+        new Object[] {"(?i)^([\\S]|-)*$", "ab".repeat(20_000), true},
         new Object[] {"^(a|b)*$", "ab".repeat(100_000), true},
         new Object[] {"^(a|b)*$", "ab".repeat(100_000) + "\n", false},
         new Object[] {"^(?!b)(a|b)*$", "ab".repeat(60_000), true},
         new Object[] {"^(.*a){20}$", "a".repeat(60) + "!", false},
         new Object[] {"^(\\S+\\s?){1,50}$", "a".repeat(5_000) + "  ", false},
         new Object[] {"a+b", "a".repeat(300_000), false});
+  }
+
+  @Test
+  void aMalformedPatternIsRefusedWithTheReason() {
+    Map.of(
+            "(a",
+            "Unclosed group",
+            "a)",
+            "Unmatched closing ')'",
+            "[a",
+            "Unclosed character class",
+            "[a-\\d]",
+            "Illegal character range",
+            "[z-a]",
+            "Illegal character range",
+            "*",
+            "Dangling meta character",
+            "\\h",
+            "ECMA-262 has no \\h",
+            "\\k<a>",
+            "the name of an earlier group",
+            "(".repeat(5_000) + ")".repeat(5_000),
+            "nested more than 250 deep")
+        .forEach((pattern, reason) -> assertThatThrownBy(() -> schema(
+                JsonNodeFactory.instance.objectNode().put("pattern", pattern).toString()))
+            .hasMessageContaining(reason));
   }
 
   @ParameterizedTest(name = "{0}")

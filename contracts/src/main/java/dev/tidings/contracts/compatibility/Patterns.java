@@ -1,14 +1,18 @@
 package dev.tidings.contracts.compatibility;
 
-import dev.tidings.contracts.compatibility.PatternSyntax.Alternatives;
-import dev.tidings.contracts.compatibility.PatternSyntax.Anchor;
-import dev.tidings.contracts.compatibility.PatternSyntax.Lookahead;
-import dev.tidings.contracts.compatibility.PatternSyntax.Node;
-import dev.tidings.contracts.compatibility.PatternSyntax.Repeat;
-import dev.tidings.contracts.compatibility.PatternSyntax.Sequence;
-import dev.tidings.contracts.compatibility.PatternSyntax.Symbols;
-import dev.tidings.contracts.compatibility.PatternSyntax.Vague;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidings.contracts.compatibility.TextRule.Bounds;
+import dev.tidings.contracts.internal.RegexNode;
+import dev.tidings.contracts.internal.RegexNode.Alternatives;
+import dev.tidings.contracts.internal.RegexNode.Anchor;
+import dev.tidings.contracts.internal.RegexNode.BackReference;
+import dev.tidings.contracts.internal.RegexNode.CharSet;
+import dev.tidings.contracts.internal.RegexNode.Group;
+import dev.tidings.contracts.internal.RegexNode.Lookaround;
+import dev.tidings.contracts.internal.RegexNode.Repeat;
+import dev.tidings.contracts.internal.RegexNode.Sequence;
+import dev.tidings.contracts.internal.RegexParser;
 import dk.brics.automaton.Automaton;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +28,7 @@ final class Patterns {
   /** Repeats that hold an anchor or a look-ahead are written out up to this count. */
   private static final int MAX_COPIES = 8;
 
+  private final SymbolSets sets;
   private final Letters letters;
   private final Budget budget;
 
@@ -37,8 +42,9 @@ final class Patterns {
     }
   }
 
-  private Patterns(Letters letters, Budget budget) {
-    this.letters = letters;
+  private Patterns(SymbolSets sets, Budget budget) {
+    this.sets = sets;
+    this.letters = new Letters(sets.distinct(), budget);
     this.budget = budget;
   }
 
@@ -46,16 +52,16 @@ final class Patterns {
     Budget budget = new Budget(STEPS);
     Bounds bounds;
     try {
-      PatternSyntax.Parsed parsed = PatternSyntax.parse(pattern);
-      bounds = new Patterns(new Letters(parsed.sets(), budget), budget).compile(parsed.root());
-    } catch (PatternSyntax.Unsupported | Budget.Exhausted e) {
+      RegexNode root = RegexParser.parse(pattern);
+      bounds = new Patterns(new SymbolSets(root), budget).compile(root);
+    } catch (SymbolSets.Unsupported | Budget.Exhausted e) {
       bounds = Bounds.UNKNOWN;
     }
     total.spend(STEPS - Math.max(0, budget.left()));
     return bounds;
   }
 
-  private Bounds compile(Node pattern) {
+  private Bounds compile(RegexNode pattern) {
     Rest found = before(pattern, Rest.of(Automaton.makeAnyString()));
     Automaton skipped = Automaton.makeAnyChar().concatenate(Automaton.makeAnyString());
     Language language = Language.of(
@@ -68,16 +74,19 @@ final class Patterns {
   }
 
   /** What the string may be from here on, given what it may be after this node. */
-  private Rest before(Node node, Rest after) {
+  private Rest before(RegexNode node, Rest after) {
     if (isPlain(node)) {
       return prepend(plain(node), after);
+    }
+    if (node instanceof Group group) {
+      return before(group.body(), after);
     }
     if (node instanceof Anchor anchor) {
       return anchor.start()
           ? new Rest(after.atStart, Automaton.makeEmpty())
           : intersect(after, Rest.of(Automaton.makeEmptyString()));
     }
-    if (node instanceof Lookahead lookahead) {
+    if (node instanceof Lookaround lookahead) {
       int exact = widened;
       Rest ahead = before(lookahead.body(), Rest.of(Automaton.makeAnyString()));
       if (lookahead.positive()) {
@@ -89,7 +98,7 @@ final class Patterns {
     }
     if (node instanceof Sequence sequence) {
       Rest rest = after;
-      List<Node> parts = sequence.parts();
+      List<RegexNode> parts = sequence.parts();
       for (int end = parts.size(), start; end > 0; end = start) {
         start = end - 1;
         while (start > 0 && isPlain(parts.get(start)) && isPlain(parts.get(start - 1))) {
@@ -108,7 +117,7 @@ final class Patterns {
           charged(Automaton.union(options.stream().map(Rest::later).toList())));
     }
     if (node instanceof Repeat repeat && canWriteOut(repeat)) {
-      Node optional = new Alternatives(List.of(repeat.body(), PatternSyntax.NOTHING));
+      RegexNode optional = new Alternatives(List.of(repeat.body(), RegexNode.empty()));
       Rest rest = after;
       for (int i = repeat.max(); i > 0; i--) {
         rest = before(i > repeat.min() ? optional : repeat.body(), rest);
@@ -125,7 +134,7 @@ final class Patterns {
         && (repeat.max() <= 1 || !canBeEmpty(repeat.body()));
   }
 
-  private boolean canBeEmpty(Node node) {
+  private boolean canBeEmpty(RegexNode node) {
     int before = widened;
     boolean empty = plain(node).run("");
     widened = before;
@@ -139,22 +148,21 @@ final class Patterns {
         : Rest.of(later);
   }
 
-  private static boolean isPlain(Node node) {
-    if (node instanceof Sequence sequence) {
-      return sequence.parts().stream().allMatch(Patterns::isPlain);
+  /** Whether it has no anchor or look-ahead. A look-behind is plain, since it is left out. */
+  private static boolean isPlain(RegexNode node) {
+    if (node instanceof Lookaround look) {
+      return !look.ahead();
     }
-    if (node instanceof Alternatives alternatives) {
-      return alternatives.parts().stream().allMatch(Patterns::isPlain);
-    }
-    return node instanceof Repeat repeat
-        ? isPlain(repeat.body())
-        : !(node instanceof Anchor || node instanceof Lookahead);
+    return !(node instanceof Anchor) && node.parts().stream().allMatch(Patterns::isPlain);
   }
 
   /** What a node consumes, leaving out whatever it asserts about its surroundings. */
-  private Automaton plain(Node node) {
-    if (node instanceof Symbols symbols) {
-      return charged(letters.oneOf(symbols.set()));
+  private Automaton plain(RegexNode node) {
+    if (node instanceof CharSet set) {
+      return charged(letters.oneOf(sets.of(set)));
+    }
+    if (node instanceof Group group) {
+      return plain(group.body());
     }
     if (node instanceof Sequence sequence) {
       return concatenate(plain(sequence.parts()));
@@ -176,10 +184,15 @@ final class Patterns {
       return repeat.max() < 0 ? body.repeat(min) : body.repeat(min, repeat.max());
     }
     widened++;
-    return node instanceof Vague vague ? plain(vague.wider()) : Automaton.makeEmptyString();
+    if (node instanceof BackReference reference) {
+      // It repeats something that its group can match, or nothing.
+      RegexNode anything = new Repeat(SymbolSets.ANY, 0, -1, "*");
+      return plain(new Repeat(requireNonNullElse(reference.target(), anything), 0, 1, "?"));
+    }
+    return Automaton.makeEmptyString();
   }
 
-  private List<Automaton> plain(List<Node> nodes) {
+  private List<Automaton> plain(List<RegexNode> nodes) {
     List<Automaton> automata = new ArrayList<>();
     nodes.forEach(node -> automata.add(plain(node)));
     return automata;
