@@ -27,10 +27,10 @@ import dev.tidings.cli.shell.Log;
 import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
 import dev.tidings.cli.shell.Times;
+import dev.tidings.cli.shell.TopicPattern;
 import dev.tidings.cli.tail.TailCommand;
 import dev.tidings.contracts.ContractId;
-import dev.tidings.internal.settings.Durations;
-import dev.tidings.internal.topic.TopicPattern;
+import dev.tidings.tooling.Syntax;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -177,7 +177,7 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(28)
-        .registerConverter(Duration.class, converter(Durations::parse))
+        .registerConverter(Duration.class, converter(Syntax::parseDuration))
         .registerConverter(Instant.class, converter(text -> Times.parse(text, Instant.now())))
         .registerConverter(LocalDate.class, converter(Times::parseDate))
         .registerConverter(ContractId.class, converter(ContractId::parse))

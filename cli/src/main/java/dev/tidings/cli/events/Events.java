@@ -7,7 +7,7 @@ import dev.tidings.Metadata;
 import dev.tidings.cli.shell.JsonOption;
 import dev.tidings.cli.shell.Terminal;
 import dev.tidings.contracts.Json;
-import dev.tidings.internal.wire.HeaderWriter;
+import dev.tidings.integration.EncodedMessage;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
@@ -75,9 +75,9 @@ public final class Events {
   private static ObjectNode structured(Metadata message, String body) {
     // Raw, since a payload that is nested to the limit has no room for an envelope.
     return asJson(message, body)
-        .map(data -> attributes(message, "application/json", HeaderWriter.JSON)
+        .map(data -> attributes(message, "application/json", EncodedMessage.JSON)
             .putRawValue("data", new RawValue(data)))
-        .orElseGet(() -> attributes(message, "text/plain", HeaderWriter.TEXT).put("data", body));
+        .orElseGet(() -> attributes(message, "text/plain", EncodedMessage.TEXT).put("data", body));
   }
 
   /** Gives a body as text, if it is UTF-8. */
@@ -91,7 +91,7 @@ public final class Events {
 
   private static Optional<String> asJson(Metadata message, String body) {
     try {
-      return HeaderWriter.TEXT.equals(message.type())
+      return EncodedMessage.TEXT.equals(message.type())
           ? Optional.empty()
           : Optional.of(new String(Json.write(Json.parse(body)), UTF_8));
     } catch (Json.Malformed e) {

@@ -6,7 +6,7 @@ import dev.tidings.cli.shell.BrokerOptions;
 import dev.tidings.cli.shell.Exit;
 import dev.tidings.cli.shell.JsonOption;
 import dev.tidings.cli.shell.Terminal;
-import dev.tidings.internal.topic.TopicPattern;
+import dev.tidings.cli.shell.TopicPattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

@@ -1,7 +1,7 @@
 package dev.tidings.cli.groups;
 
 import dev.tidings.cli.shell.JsonOption;
-import dev.tidings.internal.topic.TopicPattern;
+import dev.tidings.cli.shell.TopicPattern;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;

@@ -8,7 +8,7 @@ import dev.tidings.cli.shell.Exit;
 import dev.tidings.cli.shell.JsonOption;
 import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
-import dev.tidings.internal.settings.Durations;
+import dev.tidings.tooling.Syntax;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ public final class ChannelsCommand implements Action {
     }
     Optional<Duration> wanted = Optional.ofNullable(period)
         .filter(text -> !text.strip().equalsIgnoreCase("off"))
-        .map(text -> Durations.checkRetention(Durations.parse(text)));
+        .map(Syntax::parseRetention);
     try (Tidings bus = broker.connect()) {
       Map<String, History> histories = new LinkedHashMap<>();
       names.forEach(name -> histories.put(name, bus.history(name)));
@@ -85,14 +85,14 @@ public final class ChannelsCommand implements Action {
           Exit.NO,
           "channel " + name + " has history since " + kept.completeFrom() + ", and this deletes "
               + wanted
-                  .map(next -> "what is older than " + Durations.format(next))
+                  .map(next -> "what is older than " + Syntax.formatDuration(next))
                   .orElse("all of it")
               + "; if that is meant, add --discard");
     }
   }
 
   private void print(Terminal terminal, String name, Optional<History.Retention> retention) {
-    String kept = retention.map(each -> Durations.format(each.period())).orElse(null);
+    String kept = retention.map(each -> Syntax.formatDuration(each.period())).orElse(null);
     String since = retention.map(each -> each.completeFrom().toString()).orElse(null);
     json.print(
         terminal,

@@ -1,6 +1,6 @@
 package dev.tidings.cli.shell;
 
-import dev.tidings.internal.settings.Durations;
+import dev.tidings.tooling.Syntax;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -33,7 +33,7 @@ public final class Times {
         return now;
       }
       if (!plain.contains("-")) {
-        return now.minus(Durations.parse(plain.replaceFirst(" *AGO$", "")));
+        return now.minus(Syntax.parseDuration(plain.replaceFirst(" *AGO$", "")));
       }
       if (!plain.contains(":")) {
         return LocalDate.parse(plain).atStartOfDay().toInstant(ZoneOffset.UTC);

@@ -1,12 +1,12 @@
 package dev.tidings.spring;
 
-import dev.tidings.internal.payload.Mistakes;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
@@ -21,7 +21,7 @@ final class InboxTransactions {
 
   private InboxTransactions() {}
 
-  static void check(Method handler, Class<?> type, Mistakes mistakes) {
+  static void check(Method handler, Class<?> type, Consumer<String> mistakes) {
     Stream.<AnnotatedElement>of(handler, type)
         .map(element -> MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY))
         .flatMap(found -> ANNOTATIONS.stream().map(found::<Annotation>get))
@@ -31,10 +31,11 @@ final class InboxTransactions {
         .orElse(Map.of())
         .forEach((name, value) -> {
           if (value instanceof Enum<?> kind && LEAVING.contains(kind.name())) {
-            mistakes.add("@Transactional with " + value + " leaves the inbox's transaction, so the"
-                + " handler could take effect twice; remove it");
+            mistakes.accept(
+                "@Transactional with " + value + " leaves the inbox's transaction, so the"
+                    + " handler could take effect twice; remove it");
           } else if (name.equals("isolation") || name.startsWith("timeout")) {
-            mistakes.add("the " + name + " of @Transactional would be ignored, since the handler"
+            mistakes.accept("the " + name + " of @Transactional would be ignored, since the handler"
                 + " joins the inbox's transaction; remove it");
           }
         });

@@ -1,6 +1,6 @@
 package dev.tidings.spring;
 
-import dev.tidings.internal.settings.Setting;
+import dev.tidings.tooling.SettingsView;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -17,8 +17,7 @@ import java.util.stream.Stream;
  */
 record Spelled(String key, int index) {
   /** Every key, with a {@code *} for a name. One may end like another, so the longest is first. */
-  static final List<String> KEYS = Setting.all().stream()
-      .map(Setting::key)
+  static final List<String> KEYS = SettingsView.keys().stream()
       .flatMap(key -> Stream.of(key.replace("brokers.*.", "broker."), key))
       .distinct()
       .map(key -> "tidings." + key)

@@ -2,8 +2,7 @@ package dev.tidings.spring;
 
 import dev.tidings.SetupException;
 import dev.tidings.Tidings;
-import dev.tidings.internal.settings.Setting;
-import dev.tidings.internal.settings.SettingsReader;
+import dev.tidings.tooling.SettingsView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -67,9 +66,7 @@ final class SpringSettings {
       return !given.text().isBlank();
     }
     ClassLoader loader = Objects.requireNonNull(ClassUtils.getDefaultClassLoader());
-    return !SettingsReader.read(loader, Map.of(), new ArrayList<>())
-        .get(Setting.SERVICE)
-        .equals(Setting.SERVICE.fallback());
+    return SettingsView.read(loader, Map.of()).service().isPresent();
   }
 
   /** Adds to each mistake in a setting where that was written. */

@@ -4,13 +4,14 @@ import dev.tidings.SetupException;
 import dev.tidings.Subscribe;
 import dev.tidings.Subscriber;
 import dev.tidings.Upcast;
-import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.tooling.Declarations;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -42,7 +43,7 @@ final class SubscriberBeans {
 
   /** Gives the beans, or throws {@link SetupException} if any would not work as it is written. */
   Object[] instances() {
-    Mistakes mistakes = new Mistakes(new ArrayList<>());
+    List<String> mistakes = new ArrayList<>();
     List<Object> instances = new ArrayList<>();
     find(beans).forEach((name, type) -> {
       Object bean = beans.getBean(name);
@@ -56,20 +57,26 @@ final class SubscriberBeans {
       if (subscriber != null && subscriber.inbox()) {
         annotatedMethods(type).stream()
             .filter(method -> AnnotatedElementUtils.hasAnnotation(method, Subscribe.class))
-            .forEach(method -> InboxTransactions.check(method, type, mistakes.at(method)));
+            .forEach(method -> InboxTransactions.check(method, type, at(method, mistakes)));
       }
       if (AopUtils.isJdkDynamicProxy(bean)) {
         mistakes.add("The bean " + name + " is a proxy of its interfaces alone, which hides the"
             + " handlers of " + type.getSimpleName() + "; proxy its class instead");
       } else if (AopUtils.isCglibProxy(bean)) {
-        annotatedMethods(type).forEach(method -> checkReached(method, type, mistakes.at(method)));
+        annotatedMethods(type).forEach(method -> checkReached(method, type, at(method, mistakes)));
       }
     });
-    mistakes.throwIfAny();
+    if (!mistakes.isEmpty()) {
+      throw new SetupException(mistakes);
+    }
     return instances.toArray();
   }
 
-  private static void checkReached(Method method, Class<?> type, Mistakes mistakes) {
+  private static Consumer<String> at(Method method, List<String> mistakes) {
+    return mistake -> mistakes.add(Declarations.nameOf(method) + ": " + mistake);
+  }
+
+  private static void checkReached(Method method, Class<?> type, Consumer<String> mistakes) {
     int modifiers = method.getModifiers();
     String obstacle;
     if (Modifier.isStatic(modifiers)) {
@@ -84,7 +91,7 @@ final class SubscriberBeans {
       obstacle = "";
     }
     if (!obstacle.isEmpty()) {
-      mistakes.add("it is " + obstacle + ", so it would bypass the proxy that Spring put round "
+      mistakes.accept("it is " + obstacle + ", so it would bypass the proxy that Spring put round "
           + type.getSimpleName() + ", and @Transactional and the like would not apply; make it a"
           + " public method that can be overridden");
     }

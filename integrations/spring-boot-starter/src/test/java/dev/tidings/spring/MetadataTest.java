@@ -3,7 +3,7 @@ package dev.tidings.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.contracts.Json;
-import dev.tidings.internal.settings.Setting;
+import dev.tidings.tooling.SettingsView;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,11 +59,8 @@ class MetadataTest {
   }
 
   private static String fallback(String name) {
-    return Setting.all().stream()
-        .filter(setting -> name.equals("tidings." + setting.key()))
-        .filter(setting -> !setting.equals(Setting.SERVICE) && setting.fallback() != null)
-        .map(Setting::fallback)
-        .findFirst()
-        .orElse("");
+    return name.equals("tidings.service")
+        ? ""
+        : SettingsView.defaultOf(name.substring("tidings.".length())).orElse("");
   }
 }

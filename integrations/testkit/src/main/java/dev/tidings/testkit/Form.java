@@ -1,59 +1,44 @@
 package dev.tidings.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
-import dev.tidings.internal.payload.Mistakes;
-import dev.tidings.internal.payload.PayloadType;
-import java.util.ArrayList;
+import dev.tidings.tooling.PayloadCodec;
 import java.util.Comparator;
 import tools.jackson.databind.JsonNode;
 
 /** How the payloads of one class look on the wire, so that they compare with no {@code equals}. */
-record Form(PayloadType payload) {
+record Form(PayloadCodec codec) {
   /** 5 and 5.0 are one number to every reader. */
   private static final Comparator<JsonNode> BY_VALUE = (a, b) -> a.isNumber() && b.isNumber()
       ? a.decimalValue().compareTo(b.decimalValue())
       : a.equals(b) ? 0 : 1;
 
   static Form of(Class<?> type, Contracts contracts) {
-    Mistakes mistakes = new Mistakes(new ArrayList<>());
-    PayloadType payload =
-        PayloadType.written(Json.mapper().constructType(type), contracts, mistakes);
-    if (payload == null) {
-      mistakes.throwIfAny();
-    }
-    return new Form(requireNonNull(payload));
+    return new Form(PayloadCodec.of(type, contracts));
   }
 
   String type() {
-    return Published.type(payload.contract(), payload.text());
+    return Published.type(codec.contract(), codec.isText());
   }
 
   /** A tree stands for any JSON message, with a contract or without. */
   boolean covers(Published message) {
-    return (payload.binding() == null && !payload.text())
+    return (codec.contract() == null && !codec.isText())
         ? !message.type().equals(Published.type(null, true))
         : message.type().equals(type());
   }
 
   Object read(Published message) {
-    if (payload.text()) {
-      return message.body();
-    }
-    JsonNode tree = Json.parse(message.body());
-    return payload.binding() == null ? tree : payload.binding().fromTree(tree);
+    return codec.read(message.body());
   }
 
   String write(Object value) {
-    return payload.text() ? (String) value : new String(Json.write(payload.toTree(value)), UTF_8);
+    return codec.write(value);
   }
 
   boolean matches(String body, Published message) {
     return covers(message)
-        && (payload.text()
+        && (codec.isText()
             ? body.equals(message.body())
             : Json.parse(body).equals(BY_VALUE, Json.parse(message.body())));
   }

@@ -6,9 +6,7 @@ import dev.tidings.Extension;
 import dev.tidings.Tidings;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.embedded.EmbeddedBroker;
-import dev.tidings.internal.settings.Setting;
-import dev.tidings.internal.settings.Settings;
-import dev.tidings.internal.settings.SettingsReader;
+import dev.tidings.tooling.SettingsView;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -66,13 +64,14 @@ final class Sandbox {
     // Buses with one name and one database would relay each other's outbox rows.
     settings.putIfAbsent("service", "test-" + UUID.randomUUID());
     Set<String> names = new TreeSet<>(moreBrokers);
-    names.add(Settings.MAIN_BROKER);
-    names.addAll(read().brokers().keySet());
+    names.add(SettingsView.MAIN_BROKER);
+    names.addAll(read().brokers());
     for (String name : names) {
       try {
         EmbeddedBroker broker = EmbeddedBroker.inMemory();
         brokers.add(broker);
-        String key = name.equals(Settings.MAIN_BROKER) ? "broker.url" : "brokers." + name + ".url";
+        String key =
+            name.equals(SettingsView.MAIN_BROKER) ? "broker.url" : "brokers." + name + ".url";
         settings.remove(key);
         settings.put(key, broker.url());
       } catch (IOException e) {
@@ -83,8 +82,8 @@ final class Sandbox {
   }
 
   /** Leaves mistakes for the bus to report. */
-  private Settings read() {
-    return SettingsReader.read(loader, settings, new ArrayList<>());
+  private SettingsView read() {
+    return SettingsView.read(loader, settings);
   }
 
   /** Takes a bus that a framework connected with the settings of {@link #start}. */
@@ -114,7 +113,7 @@ final class Sandbox {
   synchronized Contracts contracts() {
     if (contracts == null) {
       contracts = read()
-          .find(Setting.CONTRACTS_DIR, "")
+          .contractsDir()
           .map(Contracts::inFolder)
           .orElseGet(() -> Contracts.onClassPath(loader));
     }

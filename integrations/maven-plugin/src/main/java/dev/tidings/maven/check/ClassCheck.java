@@ -7,8 +7,8 @@ import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Version;
 import dev.tidings.contracts.binding.Binding;
-import dev.tidings.internal.inventory.Inventory;
 import dev.tidings.maven.project.Project;
+import dev.tidings.tooling.Declarations;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,7 +30,7 @@ public final class ClassCheck {
     };
     List<Class<?>> classes = project.classes(problems);
     try {
-      Inventory.describe("unnamed", classes, project.contracts());
+      Declarations.describe("unnamed", classes, project.contracts());
     } catch (SetupException e) {
       e.problems().forEach(problems);
     } catch (LinkageError e) {

@@ -7,9 +7,8 @@ import dev.tidings.SetupException;
 import dev.tidings.contracts.ContractException;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
-import dev.tidings.internal.handler.SubscriberReader;
-import dev.tidings.internal.inventory.Inventory;
 import dev.tidings.manifest.Manifest;
+import dev.tidings.tooling.Declarations;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
@@ -112,7 +111,7 @@ public final class Project implements AutoCloseable {
         Class<?> type = Class.forName(name, false, loader);
         // Resolves the types in its methods now, while a missing one can still be put down to this
         // class.
-        SubscriberReader.concerns(type);
+        Declarations.canSubscribe(type);
         classes.add(type);
       } catch (ClassNotFoundException | LinkageError e) {
         if (Files.readString(file, ISO_8859_1).contains("Ldev/tidings/")) {
@@ -140,7 +139,7 @@ public final class Project implements AutoCloseable {
       throw new ContractException(problems);
     }
     try {
-      return Inventory.describe(service, classes, contracts);
+      return Declarations.describe(service, classes, contracts);
     } catch (LinkageError e) {
       throw new ContractException(unloadable("a payload class", e));
     }

@@ -3,7 +3,6 @@ package dev.tidings.registry.server.services;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidings.contracts.ContractId;
-import dev.tidings.internal.topic.Words;
 import dev.tidings.manifest.Manifest;
 import dev.tidings.registry.Deployment;
 import dev.tidings.registry.RegistryException;
@@ -12,6 +11,7 @@ import dev.tidings.registry.server.store.Database;
 import dev.tidings.registry.server.store.Instance;
 import dev.tidings.registry.server.store.Tables;
 import dev.tidings.registry.server.store.Text;
+import dev.tidings.tooling.Syntax;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -41,9 +41,9 @@ public final class Fleet {
    */
   public static Report checked(Report report) {
     return new Report(
-        Words.checkName("environment", report.environment()),
+        Syntax.checkName("environment", report.environment()),
         Manifests.normalize(report.manifest()),
-        report.instance() == null ? null : Words.checkName("instance", report.instance()),
+        report.instance() == null ? null : Syntax.checkName("instance", report.instance()),
         report.stopping());
   }
 

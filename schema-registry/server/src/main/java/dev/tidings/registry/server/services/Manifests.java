@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Version;
-import dev.tidings.internal.topic.TopicPattern;
-import dev.tidings.internal.topic.Words;
 import dev.tidings.manifest.Manifest;
 import dev.tidings.manifest.Manifest.Interest;
 import dev.tidings.manifest.Manifest.Publication;
 import dev.tidings.manifest.Manifest.Upcasting;
 import dev.tidings.registry.RegistryException;
 import dev.tidings.registry.server.store.Text;
+import dev.tidings.tooling.Syntax;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -57,7 +56,7 @@ public final class Manifests {
         given.subscribes().stream()
             .map(each -> new Interest(
                 topic(each.topic()),
-                each.group() == null ? null : Words.checkName("group", each.group()),
+                each.group() == null ? null : Syntax.checkName("group", each.group()),
                 each.ordered(),
                 each.contract(),
                 version(each.contract(), each.version()),
@@ -81,7 +80,7 @@ public final class Manifests {
   }
 
   private static String topic(String pattern) {
-    return TopicPattern.parse(limited(pattern)).toString();
+    return Syntax.normalizePattern(limited(pattern));
   }
 
   private static String limited(String text) {
