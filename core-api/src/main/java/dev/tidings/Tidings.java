@@ -89,6 +89,13 @@ public interface Tidings extends AutoCloseable {
       return set("broker.url", url);
     }
 
+    /**
+     * Finds the broker from the application's own {@code jakarta.jms.ConnectionFactory}, unless
+     * {@code broker.url} is set. It must be Artemis's, or a cache or pool of one. Tidings takes its
+     * hosts, login and transport settings, opens connections of its own, and never changes it.
+     */
+    Builder connectionFactory(Object factory);
+
     /** Sets {@code service}, the name that this service's messages carry as their source. */
     default Builder service(String service) {
       return set("service", service);

@@ -10,15 +10,16 @@ import java.util.Set;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
 
 /**
- * Serves {@code tcp://} URLs, and an application's own Artemis {@code ConnectionFactory}. Tidings finds
- * it on the class path.
+ * Serves {@code tcp://} URLs, and an application's own Artemis {@code ConnectionFactory}. Tidings
+ * finds it on the class path.
  */
 public final class ArtemisAdapter implements Adapter, ConnectionFactorySupport {
   /** Creates one. */
   public ArtemisAdapter() {}
 
   /**
-   * Returns a broker that is reached by a connector of the caller's own, such as one in this process.
+   * Returns a broker that is reached by a connector of the caller's own, such as one in this
+   * process.
    *
    * @param onClose run when the bus has finished with the broker
    */

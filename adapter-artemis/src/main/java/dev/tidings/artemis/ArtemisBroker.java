@@ -47,7 +47,8 @@ final class ArtemisBroker implements Broker {
 
   @Override
   public String definitions(Group group) {
-    return Definitions.addresses(Topology.queues(group), List.of(Records.address(group, Group.STARTS)));
+    return Definitions.addresses(
+        Topology.queues(group), List.of(Records.address(group, Group.STARTS)));
   }
 
   @Override

@@ -39,8 +39,8 @@ final class ArtemisConnection implements Connection, HistorySupport {
   private final Unconvertible unconvertible;
 
   /** The one thread that watches every consumer, and checks what was sent to single queues. */
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Background::thread, new ThreadPoolExecutor.DiscardPolicy());
+  private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+      1, Background::thread, new ThreadPoolExecutor.DiscardPolicy());
 
   ArtemisConnection(JmsConnection receiving, JmsConnection sending) {
     this.receiving = receiving;
@@ -149,7 +149,12 @@ final class ArtemisConnection implements Connection, HistorySupport {
           receiving, queue, listener, unconvertible, timer, () -> topology.delete(queue));
     } else {
       receiver = new ArtemisReceiver(
-          receiving, Topology.name((DurableQueue) source), listener, unconvertible, timer, () -> {});
+          receiving,
+          Topology.name((DurableQueue) source),
+          listener,
+          unconvertible,
+          timer,
+          () -> {});
     }
     try {
       receiver.resize(window);

@@ -20,8 +20,8 @@ final class Background {
   }
 
   /**
-   * Closes something on another thread, and waits a short time for it. An interrupt does not end the
-   * wait, since a close that is cut short counts a delivery against each message held.
+   * Closes something on another thread, and waits a short time for it. An interrupt does not end
+   * the wait, since a close that is cut short counts a delivery against each message held.
    *
    * @return whether it has ended
    */

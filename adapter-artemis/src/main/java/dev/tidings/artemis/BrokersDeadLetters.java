@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads what the broker has parked of one group in its own {@code DLQ}.
  *
- * <p>Some of that may be {@link Unconvertible}. A browser passes over such a message, but a consumer
- * is removed. So a consumer only asks for messages that a browser has shown, and only management can
- * count or delete the rest.
+ * <p>Some of that may be {@link Unconvertible}. A browser passes over such a message, but a
+ * consumer is removed. So a consumer only asks for messages that a browser has shown, and only
+ * management can count or delete the rest.
  */
 final class BrokersDeadLetters {
   static final String QUEUE = "DLQ";

@@ -17,8 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the hosts, credentials and transport settings of an application's connection factory. Tidings
- * connects through factories of its own, so no other setting of that one can lose a message.
+ * Reads the hosts, credentials and transport settings of an application's connection factory.
+ * Tidings connects through factories of its own, so no other setting of that one can lose a
+ * message.
  */
 final class ConnectionFactories {
   static final String IN_VM = "vm";
@@ -127,14 +128,22 @@ final class ConnectionFactories {
 
   private static void logUnused(ActiveMQConnectionFactory factory) {
     Map<String, Boolean> set = new TreeMap<>(Map.of(
-        "preAcknowledge", factory.isPreAcknowledge(),
-        "blockOnDurableSend", !factory.isBlockOnDurableSend(),
-        "confirmationWindowSize", factory.getConfirmationWindowSize() >= 0,
-        "reconnectAttempts", factory.getReconnectAttempts() != 0,
-        "ha", factory.isHA(),
-        "clientID", factory.getClientID() != null,
-        "groupID", factory.getGroupID() != null,
-        "autoGroup", factory.isAutoGroup()));
+        "preAcknowledge",
+        factory.isPreAcknowledge(),
+        "blockOnDurableSend",
+        !factory.isBlockOnDurableSend(),
+        "confirmationWindowSize",
+        factory.getConfirmationWindowSize() >= 0,
+        "reconnectAttempts",
+        factory.getReconnectAttempts() != 0,
+        "ha",
+        factory.isHA(),
+        "clientID",
+        factory.getClientID() != null,
+        "groupID",
+        factory.getGroupID() != null,
+        "autoGroup",
+        factory.isAutoGroup()));
     set.values().removeIf(isSet -> !isSet);
     if (!set.isEmpty()) {
       LOG.info(

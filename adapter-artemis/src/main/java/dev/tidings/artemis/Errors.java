@@ -32,9 +32,8 @@ final class Errors {
 
   static BrokerException of(Throwable thrown) {
     // JMS has no exception of its own for most refusals, such as a full address.
-    Throwable error = thrown instanceof JMSException
-        ? requireNonNullElse(thrown.getCause(), thrown)
-        : thrown;
+    Throwable error =
+        thrown instanceof JMSException ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
     String message = requireNonNullElse(error.getMessage(), error.toString());
     return error instanceof ActiveMQException artemis && REFUSALS.contains(artemis.getType())
         ? BrokerException.refused(message, error)

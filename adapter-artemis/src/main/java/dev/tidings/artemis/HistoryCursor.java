@@ -104,7 +104,8 @@ final class HistoryCursor implements Cursor {
   private void fill() throws ActiveMQException, JMSException, IOException {
     while (!ended && sortingBytes < SORTING_BYTES) {
       // After the last mark, what was passed over just before it gets a moment more.
-      ClientMessage message = JmsSession.browse(browser, pastLastMark ? LINGER_MILLIS : QUIET_MILLIS);
+      ClientMessage message =
+          JmsSession.browse(browser, pastLastMark ? LINGER_MILLIS : QUIET_MILLIS);
       if (pastLastMark && (message == null || message.getMessageID() > endId)) {
         ended = true;
       } else if (message == null) {

@@ -40,7 +40,11 @@ final class Incoming {
     Object stated = headers.remove(CONTENT_TYPE);
     Object contentType = stated != null ? stated : headers.get(AMQP_CONTENT_TYPE);
     Message message = new Message(
-        "", headers, contentType == null ? null : contentType.toString(), takeBody(in), in.getType());
+        "",
+        headers,
+        contentType == null ? null : contentType.toString(),
+        takeBody(in),
+        in.getType());
     return new Received(
         message,
         in.getUserID() == null ? null : "ID:" + in.getUserID(),

@@ -57,7 +57,8 @@ final class JmsConnection implements AutoCloseable {
     };
     factory.getServerLocator().addOutgoingInterceptor(observer);
     try {
-      connection = await(new FutureTask<>(() -> factory.createConnection(username, password)), opened);
+      connection =
+          await(new FutureTask<>(() -> factory.createConnection(username, password)), opened);
     } catch (BrokerException e) {
       Background.close(factory::close);
       throw e;
@@ -137,8 +138,8 @@ final class JmsConnection implements AutoCloseable {
   }
 
   void onLoss(Consumer<BrokerException> lost) throws BrokerException {
-    Errors.run(() -> connection.setExceptionListener(error ->
-        lost.accept(BrokerException.unreachable(Errors.of(error).getMessage(), error))));
+    Errors.run(() -> connection.setExceptionListener(
+        error -> lost.accept(BrokerException.unreachable(Errors.of(error).getMessage(), error))));
     if (isLost()) {
       throw BrokerException.unreachable("the connection was closed", null);
     }

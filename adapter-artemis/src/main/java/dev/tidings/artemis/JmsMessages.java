@@ -41,7 +41,8 @@ final class JmsMessages {
     setProperties(core, message);
     // The client itself would go by the size of the body alone.
     if (large
-        || (bytes > SMALL_BYTES && bytes + core.getHeadersAndPropertiesEncodeSize() > FRAME_BYTES)) {
+        || (bytes > SMALL_BYTES
+            && bytes + core.getHeadersAndPropertiesEncodeSize() > FRAME_BYTES)) {
       core.setBodyInputStream(type == TEXT_TYPE ? LargeText.encode(body) : body.open());
     }
     return out;
@@ -55,7 +56,8 @@ final class JmsMessages {
     if (type == BYTES_TYPE) {
       BytesMessage message = session.jms().createBytesMessage();
       message.writeBytes(body);
-      // The first reset encodes the message. Left to the send, it would encode the properties twice.
+      // The first reset encodes the message. Left to the send, it would encode the properties
+      // twice.
       message.reset();
       return message;
     }

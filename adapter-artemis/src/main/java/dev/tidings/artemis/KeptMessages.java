@@ -12,9 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Messages that stay ours after their consumer has closed. Artemis cannot give back some messages and
- * not others, so these are acknowledged in a transaction that stays open until they have finished. If
- * the process dies, the broker rolls it back.
+ * Messages that stay ours after their consumer has closed. Artemis cannot give back some messages
+ * and not others, so these are acknowledged in a transaction that stays open until they have
+ * finished. If the process dies, the broker rolls it back.
  */
 final class KeptMessages {
   private static final Logger LOG = LoggerFactory.getLogger(KeptMessages.class);
@@ -63,8 +63,8 @@ final class KeptMessages {
   }
 
   /**
-   * A rollback returns the finished messages too. A consumer that outranks all others waits for just
-   * those, and acknowledges them.
+   * A rollback returns the finished messages too. A consumer that outranks all others waits for
+   * just those, and acknowledges them.
    */
   private void rollBackUnfinished() {
     Set<Long> ids = finished.stream().map(ClientMessage::getMessageID).collect(Collectors.toSet());

@@ -14,8 +14,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Streams the body of a text message to and from UTF-8, which JMS can only do in memory. On the wire
- * it is the byte 1, a length in bytes, and then UTF-16 with the low byte first.
+ * Streams the body of a text message to and from UTF-8, which JMS can only do in memory. On the
+ * wire it is the byte 1, a length in bytes, and then UTF-16 with the low byte first.
  */
 final class LargeText {
   private static final int HEAD_BYTES = 5;
@@ -34,8 +34,8 @@ final class LargeText {
   }
 
   /**
-   * Returns a stream that takes a body of this size and passes its text on as UTF-8, completely once
-   * it is closed. A body that is not really text passes unchanged.
+   * Returns a stream that takes a body of this size and passes its text on as UTF-8, completely
+   * once it is closed. A body that is not really text passes unchanged.
    */
   static OutputStream decode(long size, OutputStream out) {
     return size < HEAD_BYTES ? out : new Decoder(size, out);

@@ -13,13 +13,13 @@ import org.apache.activemq.artemis.api.core.client.ClientConsumer;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
 
 /**
- * One consumer in a transacted session of its own, which passes messages on while the listener holds
- * fewer than a limit.
+ * One consumer in a transacted session of its own, which passes messages on while the listener
+ * holds fewer than a limit.
  *
- * <p>The broker's window is in bytes and ignores acknowledgements, so the flow is paused at the limit.
- * With a read-ahead, the message handler is taken away, and the client's buffer fills. With none, the
- * client asks for one more message whenever its handler returns. So the handler first stops the
- * session at the broker, at the one moment when no message can be on its way.
+ * <p>The broker's window is in bytes and ignores acknowledgements, so the flow is paused at the
+ * limit. With a read-ahead, the message handler is taken away, and the client's buffer fills. With
+ * none, the client asks for one more message whenever its handler returns. So the handler first
+ * stops the session at the broker, at the one moment when no message can be on its way.
  */
 final class QueueConsumer {
   private enum State {

@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 
 /**
- * Sends to one queue alone. The broker confirms a send to a missing queue too, so the queue is looked
- * up before the send, and again before a confirmation is passed on.
+ * Sends to one queue alone. The broker confirms a send to a missing queue too, so the queue is
+ * looked up before the send, and again before a confirmation is passed on.
  */
 final class QueueSender implements Sender {
   private final ArtemisSender sender;

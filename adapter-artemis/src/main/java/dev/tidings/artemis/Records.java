@@ -52,7 +52,8 @@ final class Records {
 
   private Optional<Set<String>> read(Group group, String record) throws BrokerException {
     ClientSession.AddressQuery address = topology.address(address(group, record));
-    // With no record of its patterns, as on a queue that an operator made, a group discards nothing.
+    // With no record of its patterns, as on a queue that an operator made, a group discards
+    // nothing.
     if (!address.isExists()) {
       return Optional.empty();
     }

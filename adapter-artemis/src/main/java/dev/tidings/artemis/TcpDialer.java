@@ -70,8 +70,7 @@ final class TcpDialer implements Dialer {
     // Where the URL has TLS options of its own, only Artemis knows what they amount to.
     boolean ownOptions = endpoint.parameters().keySet().stream()
         .anyMatch(key -> key.matches("(trust|keyStore|verifyHost|sni).*"));
-    boolean secure = Boolean.parseBoolean(
-        String.valueOf(parameters.get(TLS)));
+    boolean secure = Boolean.parseBoolean(String.valueOf(parameters.get(TLS)));
     tls = secure && !ownOptions ? endpoint.sslContext() : null;
   }
 
@@ -90,9 +89,7 @@ final class TcpDialer implements Dialer {
       }
     } else {
       throw BrokerException.refused(
-          "the parameter '" + name + "' is unknown"
-              + Spelling.hint(name, USUAL_OPTIONS),
-          null);
+          "the parameter '" + name + "' is unknown" + Spelling.hint(name, USUAL_OPTIONS), null);
     }
   }
 

@@ -147,7 +147,8 @@ final class Topology {
     }
     if (!differences.isEmpty()) {
       throw BrokerException.refused(
-          "the queue " + name(group.queue()) + " exists with other arguments, and is left as it is: "
+          "the queue " + name(group.queue())
+              + " exists with other arguments, and is left as it is: "
               + String.join("; ", differences),
           null);
     }

@@ -6,8 +6,8 @@ package dev.tidings.spi;
  */
 public interface ConnectionFactorySupport {
   /**
-   * Returns where and how a factory connects, to be passed to this adapter's {@link Adapter#open}. It
-   * does not change the factory or use the network.
+   * Returns where and how a factory connects, to be passed to this adapter's {@link Adapter#open}.
+   * It does not change the factory or use the network.
    *
    * @throws BrokerException if the factory is another broker's, or has a setting that cannot be
    *     honored

@@ -94,7 +94,8 @@ class AdapterTest {
       receiver.acknowledge(first.at(done + 4, done, done + 1, done + 3, done + 2));
     }
 
-    assertThat(first.seen()).isEqualTo(IntStream.range(0, 300).mapToObj(n -> n + "x1").toList());
+    assertThat(first.seen())
+        .isEqualTo(IntStream.range(0, 300).mapToObj(n -> n + "x1").toList());
     eventually(() -> assertThat(backlog(group)).isZero());
   }
 

@@ -41,7 +41,8 @@ class ConnectionFactoryTest {
   }
 
   private Tidings connect(Object factory, String... settings) {
-    return stage.closeLater(stage.builder(settings).url("").connectionFactory(factory).connect());
+    return stage.closeLater(
+        stage.builder(settings).url("").connectionFactory(factory).connect());
   }
 
   private void assertWorks(Tidings bus) {
@@ -107,7 +108,8 @@ class ConnectionFactoryTest {
 
   @Test
   void urlWinsOverAFactory() {
-    assertWorks(stage.closeLater(stage.builder().connectionFactory("not even looked at").connect()));
+    assertWorks(
+        stage.closeLater(stage.builder().connectionFactory("not even looked at").connect()));
   }
 
   @Test
@@ -120,7 +122,7 @@ class ConnectionFactoryTest {
             "com.rabbitmq.client.ConnectionFactory is not Artemis's",
             intercepted,
             "its interceptors (" + ConnectionFactoryTest.class.getName(),
-            factory("(" + address + "?sslEnabled=true," + address + ")"),
+            factory("(" + address + "?sslEnabled=true," + address + "?sslEnabled=false)"),
             "its connectors differ")
         .forEach((factory, reason) -> assertThatThrownBy(() -> connect(factory))
             .isInstanceOf(SetupException.class)

@@ -43,8 +43,10 @@ class HugeMessageTest {
       List<InputStream> parts = new ArrayList<>();
       if (type == Message.TEXT_TYPE) {
         piece = "aé東😀".repeat(100_000).getBytes(UTF_16LE);
-        parts.add(new ByteArrayInputStream(
-            ByteBuffer.allocate(5).put((byte) 1).putInt(megabytes * piece.length).array()));
+        parts.add(new ByteArrayInputStream(ByteBuffer.allocate(5)
+            .put((byte) 1)
+            .putInt(megabytes * piece.length)
+            .array()));
       } else {
         new Random(megabytes).nextBytes(piece);
       }
@@ -82,7 +84,8 @@ class HugeMessageTest {
           case "redrive" -> answer.add(letters.redrive());
           case "discard one" -> answer.add(letters.withId("bytes-40").discard());
           case "discard all" -> answer.add(letters.discard());
-          default -> bus.replay(args[0]).forEach(String.class, (text, delivery) -> answer.add(text));
+          default ->
+            bus.replay(args[0]).forEach(String.class, (text, delivery) -> answer.add(text));
         }
         System.out.println(line + ": " + answer);
       }

@@ -31,7 +31,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Artemis cannot convert an AMQP 1.0 timestamp property, and removes the consumer that meets one. */
+/**
+ * Artemis cannot convert an AMQP 1.0 timestamp property, and removes the consumer that meets one.
+ */
 class UnconvertibleTest {
   private static final String CHANNEL = "mixed";
   private static final List<String> HEALTHY =
@@ -157,7 +159,8 @@ class UnconvertibleTest {
   /** A plain consumer is removed again and again, and takes the healthy messages with it. */
   private void haveTheBrokerParkEverything() throws Exception {
     var session = stage
-        .closeLater(ActiveMQClient.createServerLocator("tcp://127.0.0.1:" + stage.broker().port()))
+        .closeLater(ActiveMQClient.createServerLocator(
+            "tcp://127.0.0.1:" + stage.broker().port()))
         .createSessionFactory()
         .createSession(User.ADMIN.login(), User.ADMIN.password(), false, true, true, false, 0)
         .start();

@@ -34,6 +34,7 @@ public final class BusBuilder implements Tidings.Builder {
   private final List<Class<?>> declared = new ArrayList<>();
   private final List<Extension> extensions = new ArrayList<>();
   private @Nullable Contracts contracts;
+  private @Nullable Object connectionFactory;
   private boolean closeOnExit = true;
 
   /** Makes one with nothing set. */
@@ -43,6 +44,12 @@ public final class BusBuilder implements Tidings.Builder {
   public Tidings.Builder set(String key, String value) {
     overrides.remove(key);
     overrides.put(key, requireNonNull(value, () -> "The value of " + key + " is null"));
+    return this;
+  }
+
+  @Override
+  public Tidings.Builder connectionFactory(Object factory) {
+    this.connectionFactory = requireNonNull(factory, "The connection factory is null");
     return this;
   }
 
@@ -82,12 +89,12 @@ public final class BusBuilder implements Tidings.Builder {
         Thread.currentThread().getContextClassLoader(), Tidings.class.getClassLoader());
     Set<String> problems = new LinkedHashSet<>();
     Mistakes mistakes = new Mistakes(problems);
-    Settings settings = SettingsReader.read(loader, overrides, problems);
+    Settings settings = SettingsReader.read(loader, overrides, connectionFactory == null, problems);
     Contracts found = contracts(settings, loader, mistakes);
     Bus bus = new Bus(
         settings,
         found,
-        new Links(settings, loader, problems),
+        new Links(settings, connectionFactory, loader, problems),
         new Presence(settings, loader, problems),
         new Extensions(extensions));
     try {

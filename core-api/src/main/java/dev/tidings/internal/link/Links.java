@@ -8,6 +8,8 @@ import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.spi.Adapter;
 import dev.tidings.spi.BrokerException;
+import dev.tidings.spi.ConnectionFactorySupport;
+import dev.tidings.spi.Endpoint;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The brokers of one bus, and which channel uses which. */
 public final class Links implements AutoCloseable {
@@ -34,12 +37,21 @@ public final class Links implements AutoCloseable {
   /**
    * Finds an adapter for each broker's URL, and adds what is wrong to problems. Nothing is
    * connected yet.
+   *
+   * @param connectionFactory leads to the main broker, if that has no URL
    */
-  public Links(Settings settings, ClassLoader loader, Collection<String> problems) {
+  public Links(
+      Settings settings,
+      @Nullable Object connectionFactory,
+      ClassLoader loader,
+      Collection<String> problems) {
     this.settings = settings;
     Map<String, Adapter> adapters = new TreeMap<>();
     for (Adapter adapter : ServiceLoader.load(Adapter.class, loader)) {
       adapter.schemes().forEach(scheme -> adapters.put(scheme, adapter));
+    }
+    if (connectionFactory != null && !settings.brokers().containsKey(Settings.MAIN_BROKER)) {
+      openFactory(connectionFactory, adapters.values(), problems);
     }
     settings.brokers().forEach((name, endpoint) -> {
       String place = name.equals(Settings.MAIN_BROKER)
@@ -49,10 +61,7 @@ public final class Links implements AutoCloseable {
       Adapter adapter = adapters.get(scheme);
       if (adapter != null) {
         try {
-          byName.put(
-              name,
-              new Link(
-                  name, endpoint, adapter.open(endpoint), settings.get(Setting.CONNECT_TIMEOUT)));
+          open(name, endpoint, adapter);
         } catch (BrokerException e) {
           problems.add(place + e.getMessage());
         }
@@ -66,6 +75,30 @@ public final class Links implements AutoCloseable {
             + Spelling.hint(scheme, known));
       }
     });
+  }
+
+  private void open(String name, Endpoint endpoint, Adapter adapter) throws BrokerException {
+    byName.put(
+        name,
+        new Link(name, endpoint, adapter.open(endpoint), settings.get(Setting.CONNECT_TIMEOUT)));
+  }
+
+  private void openFactory(
+      Object factory, Collection<Adapter> adapters, Collection<String> problems) {
+    String reason = "it needs dev.tidings:tidings-adapter-artemis on the class path";
+    for (Adapter adapter : adapters) {
+      if (adapter instanceof ConnectionFactorySupport support) {
+        try {
+          Endpoint endpoint = settings.endpoint(Settings.MAIN_BROKER, support.endpointOf(factory));
+          open(Settings.MAIN_BROKER, endpoint, adapter);
+          return;
+        } catch (BrokerException e) {
+          reason = e.getMessage();
+        }
+      }
+    }
+    problems.add(
+        "tidings.broker.url is not set, and the connection factory cannot be used: " + reason);
   }
 
   /**

@@ -57,20 +57,22 @@ public final class Settings {
   public Map<String, Endpoint> brokers() {
     Map<String, Endpoint> brokers = new TreeMap<>();
     for (String name : names(Setting.BROKER_URL)) {
-      Endpoint url = find(Setting.BROKER_URL, name).orElseThrow();
-      brokers.put(
-          name,
-          new Endpoint(
-              url.scheme(),
-              url.hosts(),
-              url.path(),
-              url.parameters(),
-              find(Setting.BROKER_USERNAME, name).orElse(url.username()),
-              find(Setting.BROKER_PASSWORD, name).orElse(url.password()),
-              store(Setting.TRUSTSTORE, Setting.TRUSTSTORE_PASSWORD, name),
-              store(Setting.KEYSTORE, Setting.KEYSTORE_PASSWORD, name)));
+      brokers.put(name, endpoint(name, find(Setting.BROKER_URL, name).orElseThrow()));
     }
     return brokers;
+  }
+
+  /** Returns a broker's URL with the credentials and key stores that are set beside it. */
+  public Endpoint endpoint(String name, Endpoint url) {
+    return new Endpoint(
+        url.scheme(),
+        url.hosts(),
+        url.path(),
+        url.parameters(),
+        find(Setting.BROKER_USERNAME, name).orElse(url.username()),
+        find(Setting.BROKER_PASSWORD, name).orElse(url.password()),
+        store(Setting.TRUSTSTORE, Setting.TRUSTSTORE_PASSWORD, name),
+        store(Setting.KEYSTORE, Setting.KEYSTORE_PASSWORD, name));
   }
 
   private Endpoint.@Nullable Store store(

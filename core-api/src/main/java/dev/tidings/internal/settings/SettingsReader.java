@@ -58,6 +58,15 @@ public final class SettingsReader {
    */
   public static Settings read(
       ClassLoader loader, Map<String, String> overrides, Collection<String> problems) {
+    return read(loader, overrides, true, problems);
+  }
+
+  /** Reads them for a bus that may find its main broker without a URL. */
+  public static Settings read(
+      ClassLoader loader,
+      Map<String, String> overrides,
+      boolean needsUrl,
+      Collection<String> problems) {
     SettingsReader reader = new SettingsReader(problems);
     URL file = loader.getResource(FILE);
     if (file != null) {
@@ -70,7 +79,7 @@ public final class SettingsReader {
       }
     }
     overrides.forEach((key, value) -> reader.property(key, value, OVERRIDE + key));
-    return reader.finish();
+    return reader.finish(needsUrl);
   }
 
   private void readFile(URL file) {
@@ -164,7 +173,7 @@ public final class SettingsReader {
     return keys;
   }
 
-  private Settings finish() {
+  private Settings finish(boolean needsUrl) {
     Map<Setting<?>, Map<String, Object>> values = new HashMap<>();
     given.forEach((setting, byName) -> byName.forEach((name, value) -> {
       try {
@@ -175,13 +184,13 @@ public final class SettingsReader {
       }
     }));
     Settings settings = new Settings(values);
-    checkBrokerNames(settings);
+    checkBrokerNames(settings, needsUrl);
     return settings;
   }
 
-  private void checkBrokerNames(Settings settings) {
+  private void checkBrokerNames(Settings settings, boolean needsUrl) {
     Set<String> brokers = given.getOrDefault(Setting.BROKER_URL, Map.of()).keySet();
-    if (!brokers.contains(Settings.MAIN_BROKER)) {
+    if (needsUrl && !brokers.contains(Settings.MAIN_BROKER)) {
       problems.add(
           "tidings.broker.url is not set. Set it, or TIDINGS_BROKER_URL, to amqp://host for RabbitMQ,"
               + " tcp://host:61616 for Artemis, or embedded: for a broker in this process");

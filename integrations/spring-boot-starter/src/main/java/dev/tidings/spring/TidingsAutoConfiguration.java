@@ -4,6 +4,7 @@ import dev.tidings.Extension;
 import dev.tidings.SetupException;
 import dev.tidings.Tidings;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -14,6 +15,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.ClassUtils;
 
 /** Gives an application a {@link Tidings} bean and its publishers, and runs its subscribers. */
 @AutoConfiguration(
@@ -26,6 +28,8 @@ import org.springframework.core.env.ConfigurableEnvironment;
 @Import({PublisherScan.First.class, MicrometerConfiguration.class, JdbcConfiguration.class})
 public final class TidingsAutoConfiguration {
   static final String BUS = "tidings";
+
+  private static final String CONNECTION_FACTORY = "jakarta.jms.ConnectionFactory";
 
   TidingsAutoConfiguration() {}
 
@@ -44,12 +48,14 @@ public final class TidingsAutoConfiguration {
   @Primary
   Tidings tidings(
       ConfigurableEnvironment environment,
+      ConfigurableListableBeanFactory beans,
       SubscriberBeans subscribers,
       List<Extension> extensions,
       List<TidingsCustomizer> customizers) {
     SpringSettings settings = new SpringSettings(environment);
     Tidings.Builder builder = Tidings.builder().closeOnExit(false).declare(subscribers.classes());
     settings.applyTo(builder);
+    connectionFactory(beans).ifPresent(builder::connectionFactory);
     extensions.forEach(builder::extension);
     customizers.forEach(customizer -> customizer.customize(builder));
     try {
@@ -57,6 +63,16 @@ public final class TidingsAutoConfiguration {
     } catch (SetupException e) {
       throw settings.withOrigins(e);
     }
+  }
+
+  /** Returns the only JMS connection factory, or the primary one. JMS is not a dependency. */
+  private static Optional<Object> connectionFactory(ConfigurableListableBeanFactory beans) {
+    ClassLoader loader = beans.getBeanClassLoader();
+    return ClassUtils.isPresent(CONNECTION_FACTORY, loader)
+        ? Optional.ofNullable(beans
+            .getBeanProvider(ClassUtils.resolveClassName(CONNECTION_FACTORY, loader))
+            .getIfUnique())
+        : Optional.empty();
   }
 
   @Bean
