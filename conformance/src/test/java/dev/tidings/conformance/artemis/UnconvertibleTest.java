@@ -29,7 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Artemis cannot convert an AMQP 1.0 timestamp property, and removes the consumer that meets one.
@@ -111,14 +111,17 @@ class UnconvertibleTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void healthyMessagesAreHandledAndTheOthersCountedAsDeadLetters(boolean ordered) throws Exception {
+  @CsvSource({"false, true", "true, true", "false, false"})
+  void healthyMessagesAreHandledAndTheOthersCountedAsDeadLetters(boolean ordered, boolean backlog)
+      throws Exception {
     if (ordered) {
       group.createOrdered(CHANNEL);
     } else {
       group.create(CHANNEL);
     }
-    sendInTurn();
+    if (backlog) {
+      sendInTurn();
+    }
 
     ChildProcess service = Service.start(
         stage,
@@ -126,6 +129,10 @@ class UnconvertibleTest {
         "-Dordered=" + ordered,
         "-Dtidings.broker.url=" + stage.broker().url(User.APP),
         "-Dorg.slf4j.simpleLogger.logFile=System.out");
+    if (!backlog) {
+      eventually(() -> assertThat(group.status().orElseThrow().consumers()).isOne());
+      sendInTurn();
+    }
 
     awaitDeadLetters(20);
     eventually(() -> assertThat(service.lines()).containsAll(HEALTHY));
