@@ -63,6 +63,7 @@ class ConnectionFactoryTest {
   }
 
   @Test
+  @SuppressWarnings("BanJNDI") // The context is in memory, and holds only this factory.
   void factoryFromJndiTakesItsLoginFromTheSettings() throws Exception {
     Context jndi = new ActiveMQInitialContextFactory()
         .getInitialContext(new Hashtable<>(Map.of("connectionFactory.jms", address)));
