@@ -63,6 +63,7 @@ class ConnectionFactoryTest {
   }
 
   @Test
+  @SuppressWarnings("BanJNDI") // The context is in memory, and holds only this factory.
   void factoryFromJndiTakesItsLoginFromTheSettings() throws Exception {
     Context jndi = new ActiveMQInitialContextFactory()
         .getInitialContext(new Hashtable<>(Map.of("connectionFactory.jms", address)));
@@ -122,7 +123,7 @@ class ConnectionFactoryTest {
             "com.rabbitmq.client.ConnectionFactory is not Artemis's",
             intercepted,
             "its interceptors (" + ConnectionFactoryTest.class.getName(),
-            factory("(" + address + "?sslEnabled=true," + address + ")"),
+            factory("(" + address + "?sslEnabled=true," + address + "?sslEnabled=false)"),
             "its connectors differ")
         .forEach((factory, reason) -> assertThatThrownBy(() -> connect(factory))
             .isInstanceOf(SetupException.class)
