@@ -2,6 +2,7 @@ package dev.tidings.tck.delivery;
 
 import static dev.tidings.tck.support.BaseStage.eventually;
 import static dev.tidings.tck.support.BaseStage.patiently;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -177,7 +178,7 @@ class OrderTest {
     for (int loss = 0; loss < 3; loss++) {
       int goal = Math.min(ALL, ledger.size() + 20);
       patiently().until(() -> ledger.size() >= goal);
-      active.get().cut();
+      requireNonNull(active.get()).cut();
     }
 
     ledger.awaitAllInOrder();

@@ -3,6 +3,7 @@ package dev.tidings.tck.delivery;
 import static dev.tidings.tck.support.BaseStage.eventually;
 import static dev.tidings.tck.support.BaseStage.patiently;
 import static dev.tidings.tck.support.TextInbox.numbers;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** How a message becomes a dead letter. */
 class ParkingTest {
@@ -43,7 +45,7 @@ class ParkingTest {
     }
 
     @Override
-    public synchronized Throwable getCause() {
+    public synchronized @Nullable Throwable getCause() {
       trick.run();
       return null;
     }
@@ -87,7 +89,7 @@ class ParkingTest {
         .containsExactlyInAnyOrderElementsOf(thrown.keySet());
     assertThat(letters).allSatisfy(letter -> {
       assertThat(letter.cause())
-          .isEqualTo(thrown.get(Letters.text(letter)).getClass().getName());
+          .isEqualTo(requireNonNull(thrown.get(Letters.text(letter))).getClass().getName());
       assertThat(letter.attempts()).isEqualTo(3);
     });
   }

@@ -2,6 +2,7 @@ package dev.tidings.tck.evolution;
 
 import dev.tidings.Contract;
 import dev.tidings.Upcast;
+import org.jspecify.annotations.Nullable;
 
 /** One contract through its versions. */
 final class Parcels {
@@ -13,10 +14,14 @@ final class Parcels {
   }
 
   @Contract(name = "evolution.parcel", version = "1.0")
-  record V1(String id, int kilos, Carrier carrier) {}
+  record V1(String id, int kilos, @Nullable Carrier carrier) {}
 
   @Contract(name = "evolution.parcel", version = "1.1")
-  record V1WithNote(String id, int kilos, Carrier carrier, String note) {}
+  record V1WithNote(
+      String id,
+      int kilos,
+      @Nullable Carrier carrier,
+      @Nullable String note) {}
 
   @Contract(name = "evolution.parcel", version = "2.0")
   record V2(String id, int grams) {}

@@ -1,5 +1,6 @@
 package dev.tidings.tck.pubsub;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -61,7 +62,8 @@ class PublishingTest {
     Inbox<Receipt> seen = new Inbox<>();
     Inbox<String> ids = new Inbox<>();
     bus.topic("pubsub.order.#", Order.class).listenWithDelivery((order, delivery) -> {
-      seen.add(new Receipt(delivery.id(), delivery.topic(), delivery.time()));
+      seen.add(new Receipt(
+          delivery.id(), requireNonNull(delivery.topic()), requireNonNull(delivery.time())));
       ids.add(order.id());
     });
     Orders orders = bus.publisher(Orders.class);
@@ -113,7 +115,7 @@ class PublishingTest {
     Tidings bus = stage.bus();
     Inbox<String> topics = new Inbox<>();
     bus.topic("inherited-sink.*", Refund.class)
-        .listenWithDelivery((refund, delivery) -> topics.add(delivery.topic()));
+        .listenWithDelivery((refund, delivery) -> topics.add(requireNonNull(delivery.topic())));
     Sink<Refund> sink = bus.publisher(Refunds.class);
 
     sink.put(new Refund("a"));
@@ -123,6 +125,7 @@ class PublishingTest {
   }
 
   @Scenario
+  @SuppressWarnings("NullAway") // Null is among the mistakes.
   void whatBreaksItsContractIsRefusedAndNothingIsSent(Stage stage) {
     Tidings bus = stage.bus();
     Topic<Order> orders = bus.topic(stage.channel(), Order.class);
@@ -163,7 +166,8 @@ class PublishingTest {
         .map(PublishListException.Outcome::failure)
         .hasExactlyElementsOfTypes(
             PublishException.class, InvalidMessageException.class, PublishException.class);
-    assertThat(((PublishException) failure.outcomes().get(0).failure()).mayHaveBeenStored())
+    assertThat(((PublishException) requireNonNull(failure.outcomes().get(0).failure()))
+            .mayHaveBeenStored())
         .isFalse();
     orders.publish(Order.of("end"));
     assertThat(sent.through("end")).containsExactly("end");

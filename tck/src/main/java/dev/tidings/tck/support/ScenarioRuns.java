@@ -4,7 +4,6 @@ import dev.tidings.tck.BrokerFixture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.ServiceLoader.Provider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -27,7 +26,7 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
   @Override
   public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
       ExtensionContext context) {
-    List<Provider<BrokerFixture>> fixtures =
+    List<ServiceLoader.Provider<BrokerFixture>> fixtures =
         ServiceLoader.load(BrokerFixture.class).stream().toList();
     if (fixtures.isEmpty()) {
       throw new ExtensionConfigurationException("There is no broker to test on. Implement "
@@ -37,7 +36,7 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
     // All start before any scenario runs, since a broker starts slowly on a busy machine.
     ExtensionContext.Store store = context.getRoot().getStore(STORE);
     List<TestTemplateInvocationContext> runs = new ArrayList<>();
-    for (Provider<BrokerFixture> fixture : fixtures) {
+    for (ServiceLoader.Provider<BrokerFixture> fixture : fixtures) {
       runs.add(new Run(
           fixture,
           store.getOrComputeIfAbsent(fixture.type(), type -> start(fixture), BrokerFixture.class)));
@@ -45,13 +44,13 @@ final class ScenarioRuns implements TestTemplateInvocationContextProvider {
     return runs.stream();
   }
 
-  private static BrokerFixture start(Provider<BrokerFixture> fixture) {
+  private static BrokerFixture start(ServiceLoader.Provider<BrokerFixture> fixture) {
     BrokerFixture broker = fixture.get();
     broker.start();
     return broker;
   }
 
-  private record Run(Provider<BrokerFixture> fixture, BrokerFixture shared)
+  private record Run(ServiceLoader.Provider<BrokerFixture> fixture, BrokerFixture shared)
       implements TestTemplateInvocationContext, ParameterResolver {
     @Override
     public String getDisplayName(int index) {
