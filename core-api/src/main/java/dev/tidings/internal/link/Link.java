@@ -185,9 +185,15 @@ public final class Link {
     Backoff backoff = new Backoff();
     List<Endpoint.Host> hosts = endpoint.hosts();
     for (int host = 0, failures = 0; !closed; host = (host + 1) % hosts.size()) {
-      if (serve(hosts.get(host))) {
-        backoff.reset();
-        failures = 0;
+      try {
+        if (serve(hosts.get(host))) {
+          backoff.reset();
+          failures = 0;
+        }
+      } catch (OutOfMemoryError e) {
+        // It struck while a failure was being reported. Without this thread nothing would
+        // reconnect.
+        connection = null;
       }
       // Every host gets its turn before the waits grow.
       if (++failures % hosts.size() == 0) {

@@ -39,6 +39,10 @@ final class ConsumerDriver {
   private @Nullable Connection connection;
   private @Nullable Receiver receiver;
   private boolean everOpened;
+
+  /** Why it last closed, until it is open again. */
+  private @Nullable String reported;
+
   private volatile int generation;
   private volatile @Nullable BrokerException trouble;
 
@@ -97,9 +101,10 @@ final class ConsumerDriver {
     Receiver open = receiver;
     if (effect instanceof Effect.Open opening) {
       open(opening, requireNonNull(current));
-    } else if (effect instanceof Effect.Close) {
+    } else if (effect instanceof Effect.Close close) {
       receiver = null;
       try (open) {
+        report(close.cause());
         retries.abandon();
       } finally {
         driver.fire(machine -> machine.closed(state));
@@ -151,8 +156,7 @@ final class ConsumerDriver {
     if (gap) {
       processor.noteGap();
     }
-    BrokerException before = trouble;
-    if (before != null) {
+    if (reported != null) {
       declaration.declare(on);
     }
     boolean behind = declaration.isBehind(on);
@@ -166,7 +170,8 @@ final class ConsumerDriver {
     everOpened = true;
     trouble = null;
     driver.fire(machine -> machine.opened(state, behind));
-    if (before != null) {
+    if (reported != null) {
+      reported = null;
       LOG.info("Receiving again for {}", this);
     }
     if (gap) {
@@ -175,22 +180,22 @@ final class ConsumerDriver {
     }
   }
 
+  private void report(@Nullable String cause) {
+    // The link reports the loss of a whole connection.
+    if (cause != null && !cause.equals(reported) && link.connection() != null) {
+      LOG.error("The subscription of {} was ended, and will be opened again: {}", this, cause);
+    }
+    reported = cause != null ? cause : reported;
+  }
+
   /** Ends the receiver for a fault of this process. */
   void fail(String reason, Throwable cause) {
     lost(generation, BrokerException.unreachable(reason, cause));
   }
 
   private void lost(int which, BrokerException cause) {
-    BrokerException before = trouble;
     if (which == generation) {
       trouble = cause;
-      if ((before == null || !before.getMessage().equals(cause.getMessage()))
-          && link.connection() != null) {
-        LOG.error(
-            "The subscription of {} was ended, and will be opened again: {}",
-            this,
-            cause.getMessage());
-      }
     }
     driver.fire(machine -> machine.lost(state, which, cause.getMessage()));
   }

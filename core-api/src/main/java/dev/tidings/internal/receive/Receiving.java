@@ -47,6 +47,7 @@ public final class Receiving {
   /** Who runs each group on each channel, until asked to stop. */
   private final Map<String, RunningSubscription> claims = new ConcurrentHashMap<>();
 
+  private boolean keepingAlive;
   private boolean closed;
 
   /** Makes one that receives nothing yet. */
@@ -85,8 +86,34 @@ public final class Receiving {
       subscription.close();
       throw e;
     }
-    subscription.keepAlive();
+    keepAlive();
     return subscription;
+  }
+
+  /**
+   * Keeps the JVM alive while anything runs, so that a service's {@code main} may simply return.
+   */
+  private synchronized void keepAlive() {
+    if (!keepingAlive) {
+      keepingAlive = true;
+      Thread thread = new Thread(this::awaitAll, "tidings-subscriptions");
+      thread.setDaemon(false);
+      thread.start();
+    }
+  }
+
+  private void awaitAll() {
+    while (true) {
+      RunningSubscription any;
+      synchronized (this) {
+        any = running.stream().findAny().orElse(null);
+        keepingAlive = any != null;
+      }
+      if (any == null) {
+        return;
+      }
+      any.ended().join();
+    }
   }
 
   private interface Step<T> {

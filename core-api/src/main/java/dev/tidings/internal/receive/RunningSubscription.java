@@ -33,16 +33,6 @@ final class RunningSubscription implements Subscription {
     this.onStop = onStop;
   }
 
-  /**
-   * Keeps the JVM alive for as long as this runs, so that a service's {@code main} may simply
-   * return.
-   */
-  void keepAlive() {
-    Thread thread = new Thread(ended::join, "tidings-subscription");
-    thread.setDaemon(false);
-    thread.start();
-  }
-
   List<ConsumerDriver> consumers() {
     return drivers.stream().flatMap(driver -> driver.consumers.stream()).toList();
   }

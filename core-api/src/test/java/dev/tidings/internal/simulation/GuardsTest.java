@@ -37,15 +37,15 @@ class GuardsTest {
       3 ~ a handler starts only with the turn ~ receive/machine/Scheduler ~ && now < consumer.turnUntil; ~ ;
       3 ~ a successor waits out the lease ~ receive/machine/Scheduler ~ effects.isDue(consumer.turnFrom, now) && ~ true &&
       3 ~ what follows a resent message is resent ~ publish/machine/SendMachine ~ written.forEach(entry -> entry.resends++); ~ written.forEach(entry -> entry.resends++); written.forEach(this::confirm); remove(written, entry -> entry.reported);
-      4 ~ closing waits for the handlers ~ receive/machine/ReceiveMachine ~ Policy.Mode.BROADCAST || !consumer.isBusy() ~ Policy.Mode.BROADCAST || true
-      4 ~ the window goes back before the broker takes it ~ receive/machine/ReceiveMachine ~ consumer.block = Block.EXPIRY; ~ ;
+      4 ~ closing waits for the handlers ~ receive/machine/FlowControl ~ Policy.Mode.BROADCAST || !consumer.isBusy() ~ Policy.Mode.BROADCAST || true
+      4 ~ the window goes back before the broker takes it ~ receive/machine/FlowControl ~ consumer.block = Block.EXPIRY; ~ ;
       5 ~ credit runs out at the memory bound ~ receive/machine/Consumer ~ sizer.overflowed(bytes / jobs.size()); ~ ;
       6 ~ what does not fit is spooled ~ receive/machine/ReceiveMachine ~ if (!job.onHeap) { ~ if (false) {
       6 ~ a lack of memory spends no attempt ~ receive/machine/Attempts ~ failure.outOfMemory && !wasExclusive ~ false
-      7 ~ what waits too long goes back ~ receive/machine/ReceiveMachine ~ && isHoarding(consumer) ~ && false
+      7 ~ what waits too long goes back ~ receive/machine/FlowControl ~ && isHoarding(consumer, now) ~ && false
       8 ~ an outage slows the consumer ~ receive/machine/Outage ~ return pace == 0 ? 0 : nextStart; ~ return 0;
       8 ~ an outage parks nothing ~ receive/machine/Attempts ~ Failed.Verdict.EXHAUSTED && !down ~ Failed.Verdict.EXHAUSTED
-      9 ~ a stall shows in health ~ receive/machine/ReceiveMachine ~ return stall != null ~ return false
+      9 ~ a stall shows in health ~ receive/machine/HealthCheck ~ return stall != null ~ return false
       9 ~ every publish ends on time ~ publish/machine/SendMachine ~ entries().filter(entry -> now >= entry.deadline) ~ entries().takeWhile(entry -> now >= entry.deadline)
       """)
   void aMissingGuardIsFound(

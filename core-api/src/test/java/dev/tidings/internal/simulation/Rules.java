@@ -195,7 +195,7 @@ final class Rules {
 
   private void checkMemory(Link link) {
     long bound =
-        scenario.policy.memory() + 2 * scenario.policy.concurrency() * scenario.messageBytes;
+        scenario.policy.memory() + 2L * scenario.policy.concurrency() * scenario.messageBytes;
     if (link.held.size() * scenario.messageBytes <= bound) {
       return;
     }

@@ -172,6 +172,9 @@ public final class SendMachine {
     if (connected && bytes > 0 && now - lastAnswer >= SILENCE) {
       stalledUntil = now + STALL;
     }
+    if (state == State.OPENING && now - openAt >= 2 * STALL) {
+      rewind();
+    }
     if (!rejected && !written.isEmpty()) {
       // A queue that is silent must not hold up the topics that others take.
       written.stream().filter(entry -> now - entry.answeredAt >= HOLD).forEach(this::confirm);
@@ -208,6 +211,7 @@ public final class SendMachine {
     }
     if (!waiting.isEmpty() && state == State.CLOSED && connected && now >= openAt) {
       state = State.OPENING;
+      openAt = now;
       effects.add(new Open(generation));
     } else if (!waiting.isEmpty() && state == State.READY && !rejected) {
       write();

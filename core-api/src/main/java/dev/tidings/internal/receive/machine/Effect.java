@@ -30,8 +30,8 @@ public sealed interface Effect {
   /** Asks whether this instance still has the turn: {@code pinged}. */
   record Ping(Consumer consumer, long at) implements OnBroker {}
 
-  /** Closes the receiver: {@code closed}. */
-  record Close(Consumer consumer) implements OnBroker {}
+  /** Closes the receiver, for a fault if there is a cause: {@code closed}. */
+  record Close(Consumer consumer, @Nullable String cause) implements OnBroker {}
 
   /** Reports a retry and, unless it is in place, has the broker hold it: {@code stored}. */
   record Retry(Consumer consumer, Job job, Failed failure, long delay, boolean inPlace)

@@ -6,10 +6,8 @@ import static dev.tidings.internal.receive.machine.Policy.SECONDS;
 import dev.tidings.Health;
 import dev.tidings.internal.receive.machine.Consumer.Block;
 import dev.tidings.internal.receive.machine.Consumer.State;
-import dev.tidings.spi.Window;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,20 +19,13 @@ public final class ReceiveMachine {
   public static final int MOST_STARTS = 3;
 
   private static final long TICK = 100 * MILLIS;
-  private static final long STUCK = 60 * SECONDS;
-
-  /** After ten seconds of silence, a broker gives an ordered group's turn to the next instance. */
-  private static final long SILENCE = 8 * SECONDS;
-
-  /**
-   * RabbitMQ takes a delivery back after 30 minutes, with everything else that its consumer has.
-   */
-  private static final long LONGEST_HOLD = 27 * 60 * SECONDS;
+  static final long STUCK = 60 * SECONDS;
 
   private final Policy policy;
   private final Effects effects = new Effects();
   private final Scheduler scheduler;
   private final Attempts attempts;
+  private final FlowControl flow;
   private final List<Consumer> consumers = new ArrayList<>();
   private final List<Consumer> flowing = new ArrayList<>();
   private boolean paused = true;
@@ -45,6 +36,7 @@ public final class ReceiveMachine {
     this.policy = policy;
     this.scheduler = new Scheduler(policy, effects);
     this.attempts = new Attempts(policy, scheduler, effects);
+    this.flow = new FlowControl(policy, scheduler, effects);
   }
 
   /** Adds a channel on a broker. */
@@ -82,7 +74,7 @@ public final class ReceiveMachine {
   public void abort() {
     paused = true;
     scheduler.tasks.forEach(task -> effects.add(new Effect.Interrupt(task, false)));
-    consumers.forEach(this::close);
+    consumers.forEach(consumer -> flow.end(consumer, null, now));
   }
 
   /** Starts afresh after an error in the driver, such as a lack of memory, lost some effects. */
@@ -91,8 +83,7 @@ public final class ReceiveMachine {
     effects.tick(Long.MAX_VALUE);
     for (Consumer consumer : consumers) {
       consumer.state = State.OPEN;
-      consumer.lost("an error in this process", now);
-      close(consumer);
+      flow.end(consumer, "an error in this process", now);
       consumer.running = 0;
     }
   }
@@ -117,12 +108,8 @@ public final class ReceiveMachine {
 
   /** Learns that a receiver has ended: by a fault, or with no cause at the end of the history. */
   public void lost(Consumer consumer, int generation, @Nullable String cause) {
-    if (generation == consumer.generation
-        && (consumer.isReceiving() || consumer.state == State.OPENING)) {
-      if (cause != null) {
-        consumer.lost(cause, now);
-      }
-      close(consumer);
+    if (generation == consumer.generation) {
+      flow.end(consumer, cause, now);
     }
   }
 
@@ -233,22 +220,7 @@ public final class ReceiveMachine {
     for (Consumer consumer : consumers) {
       consumer.outage.update(now);
       attempts.tick(consumer, now);
-      acknowledge(consumer);
-      if (policy.ordered() && consumer.isReceiving() && consumer.running > 0) {
-        scheduler.ping(consumer, now);
-        if (consumer.nextPing == Long.MAX_VALUE && now - consumer.silentSince >= SILENCE) {
-          lost(consumer, consumer.generation, "the broker does not answer");
-        }
-      }
-      if (consumer.isReceiving() && !consumer.history && isExpiring(consumer)) {
-        consumer.block = Block.EXPIRY;
-      }
-      if (consumer.state == State.OPEN && consumer.shares() && isHoarding(consumer)) {
-        consumer.sizer.reset();
-        consumer.mostRunning = 0;
-        consumer.starved = true;
-        giveBack(consumer);
-      }
+      flow.tick(consumer, now);
     }
   }
 
@@ -278,30 +250,11 @@ public final class ReceiveMachine {
     }
   }
 
-  private boolean isExpiring(Consumer consumer) {
-    long limit = LONGEST_HOLD - (policy.ordered() ? consumer.longestRun : 0);
-    return policy.mode() != Policy.Mode.BROADCAST
-        && consumer.jobs.stream()
-            .takeWhile(job -> now - job.arrivedAt >= limit)
-            .anyMatch(job -> job.state != Job.State.ACTIVE);
-  }
-
-  private boolean isHoarding(Consumer consumer) {
-    return consumer.ready.stream()
-        .filter(this::canGoBack)
-        .limit(1)
-        .anyMatch(job -> now - job.arrivedAt >= Scheduler.PATIENCE);
-  }
-
-  private boolean canGoBack(Job job) {
-    return job.state == Job.State.WAITING && !job.kept && !scheduler.isIsolated(job);
-  }
-
   /** Acts on the events since the last step, and returns the effects. */
   public List<Effect> step() {
     flowing.clear();
     for (Consumer consumer : consumers) {
-      steer(consumer);
+      flow.steer(consumer, paused, now);
       if (!paused && !consumer.held && consumer.block == Block.NONE && consumer.isReceiving()) {
         flowing.add(consumer);
       }
@@ -318,98 +271,14 @@ public final class ReceiveMachine {
     for (Consumer consumer : consumers) {
       // Again, since a start may have shut the gate. The window narrows before an acknowledgement
       // draws the next message.
-      steer(consumer);
-      int held = consumer.jobs.size() + consumer.done.size();
-      // Each acknowledgement is a write to the broker's disk, so they gather.
-      if (consumer.done.size() * 8 >= consumer.window.messages() || consumer.isolating) {
-        acknowledge(consumer);
-      } else if (!consumer.done.isEmpty() && held * 4 > consumer.window.messages() * 3) {
-        effects.isDue(now + TICK / 5, now);
-      }
-      busy |= held > 0 || consumer.outage.pace > 0;
+      flow.steer(consumer, paused, now);
+      flow.acknowledgeIfDue(consumer, now);
+      busy |= !consumer.jobs.isEmpty() || !consumer.done.isEmpty() || consumer.outage.pace > 0;
     }
     if (busy) {
       effects.isDue(now + TICK, now);
     }
     return effects.take();
-  }
-
-  /** Moves a consumer one state towards what is wanted of it. */
-  private void steer(Consumer consumer) {
-    boolean wanted = !paused && !consumer.held;
-    boolean leaving = !wanted || consumer.block == Block.EXPIRY;
-    if (consumer.state == State.CLOSED) {
-      if (wanted && consumer.connected && effects.isDue(consumer.reopenAt, now)) {
-        effects.add(consumer.open());
-      }
-    } else if (leaving
-        && consumer.isReceiving()
-        && (policy.mode() == Policy.Mode.BROADCAST || !consumer.isBusy())) {
-      close(consumer);
-    } else if (consumer.state != State.OPEN) {
-      return;
-    } else if (leaving && consumer.shares()) {
-      if (consumer.window.messages() > 0 || isHoldingWork(consumer)) {
-        giveBack(consumer);
-      }
-    } else if (consumer.block == Block.RESIZE) {
-      if (!policy.ordered() || !consumer.isBusy()) {
-        giveBack(consumer);
-      }
-    } else {
-      Window window = scheduler.windowFor(consumer, now);
-      if (!window.equals(consumer.window)) {
-        consumer.state = State.RESIZING;
-        consumer.window = window;
-        effects.add(new Effect.Resize(consumer, window));
-      }
-    }
-  }
-
-  private boolean isHoldingWork(Consumer consumer) {
-    return consumer.block == Block.RESIZE || consumer.ready.stream().anyMatch(this::canGoBack);
-  }
-
-  private void giveBack(Consumer consumer) {
-    drop(consumer, job -> policy.ordered() || canGoBack(job));
-    acknowledge(consumer);
-    effects.add(new Effect.GiveBack(consumer, List.copyOf(consumer.jobs)));
-    consumer.state = State.GIVING_BACK;
-    consumer.block = consumer.block == Block.RESIZE ? Block.NONE : consumer.block;
-    consumer.window = new Window(0, 0);
-    consumer.takingOver = true;
-  }
-
-  private void close(Consumer consumer) {
-    if (consumer.state != State.CLOSED && consumer.state != State.CLOSING) {
-      acknowledge(consumer);
-      drop(consumer, job -> true);
-      consumer.state = State.CLOSING;
-      effects.add(new Effect.Close(consumer));
-    }
-  }
-
-  private void acknowledge(Consumer consumer) {
-    if (!consumer.done.isEmpty()) {
-      effects.add(consumer.acknowledge());
-    }
-  }
-
-  private void drop(Consumer consumer, Predicate<Job> chosen) {
-    List<Job> unused = new ArrayList<>();
-    for (Job job : consumer.jobs.stream().filter(chosen).toList()) {
-      boolean running = scheduler.tasks.stream().anyMatch(task -> task.job.equals(job));
-      consumer.remove(job, Job.State.DROPPED, now);
-      if (!running) {
-        unused.add(job);
-        scheduler.endIsolation(job, true, now);
-        scheduler.leaveKey(consumer, job);
-      }
-    }
-    scheduler.freeHangingKeys(consumer);
-    consumer.ready.removeIf(job -> job.state == Job.State.DROPPED);
-    consumer.unread.removeIf(job -> job.state == Job.State.DROPPED);
-    effects.add(new Effect.Discard(unused));
   }
 
   /** Whether no handler is running. */
@@ -434,45 +303,8 @@ public final class ReceiveMachine {
 
   /** Reports on a consumer. */
   public Health.Part health(Consumer consumer, String name, String broker) {
-    if (paused) {
-      return new Health.Part(name, Health.State.PAUSED, "paused");
-    }
-    String trouble = consumer.trouble;
-    if (!consumer.connected || (!consumer.held && (trouble != null || !consumer.everOpened))) {
-      return new Health.Part(name, Health.State.DOWN, trouble != null ? trouble : "not connected");
-    }
-    String stall = stall(consumer);
-    return stall != null
-        ? new Health.Part(name, Health.State.STALLED, stall)
-        : new Health.Part(
-            name,
-            Health.State.UP,
-            (consumer.held ? "waiting for its turn on broker " : "receiving from broker ")
-                + broker);
-  }
-
-  private @Nullable String stall(Consumer consumer) {
-    long stuck = scheduler.tasks.stream().filter(task -> task.reported).count();
-    if (consumer.outage.reason != null) {
-      return consumer.outage.reason + ", so it tries only a few messages until one succeeds";
-    } else if (consumer.parkingTrouble != null) {
-      return "a dead letter cannot be stored: " + consumer.parkingTrouble;
-    } else if (scheduler.hanging >= Scheduler.MOST_HANGING) {
-      return scheduler.hanging + " handlers have timed out and not returned";
-    } else if (stuck >= policy.concurrency()) {
-      return "every handler has been running for over a minute";
-    } else if (stuck > 0 && scheduler.runsAlone(consumer)) {
-      return "a suspect message must run alone, and a handler has been running for over a minute";
-    }
-    boolean blocked = !consumer.shares()
-        || consumer.isolating
-        || consumer.block != Block.NONE
-        || consumer.jobs.size() >= consumer.window.messages();
-    return blocked
-            && !consumer.jobs.isEmpty()
-            && now - Math.max(consumer.lastProgress, scheduler.gate(consumer)) >= STUCK
-        ? "no message has been finished for over a minute, and " + consumer.jobs.size()
-            + " wait for a handler or a retry"
-        : null;
+    return paused
+        ? new Health.Part(name, Health.State.PAUSED, "paused")
+        : HealthCheck.of(consumer, scheduler, now, name, broker);
   }
 }
