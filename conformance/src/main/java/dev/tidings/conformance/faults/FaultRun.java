@@ -6,7 +6,12 @@ import dev.tidings.conformance.rig.BrokerKind;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The program behind {@code scripts/faults}. */
 public final class FaultRun {
@@ -19,59 +24,78 @@ public final class FaultRun {
 
   static int run(PrintStream out, String... args) throws IOException {
     if (List.of(args).contains("--help")) {
-      out.print(Plan.USAGE);
+      out.print(RunOptions.USAGE);
       return 0;
     }
-    Plan plan;
+    RunOptions options;
     try {
-      plan = Plan.parse(args);
+      options = RunOptions.parse(args);
     } catch (IllegalArgumentException e) {
-      out.println(e.getMessage() + "\n\n" + Plan.USAGE);
+      out.println(e.getMessage() + "\n\n" + RunOptions.USAGE);
       return 2;
     }
-    boolean passed = true;
-    for (BrokerKind kind : plan.brokers()) {
-      out.println("== " + Plan.word(plan.mode()) + " on " + Plan.word(kind)
-          + (plan.cluster() ? ", as a cluster" : "") + ", seed " + plan.seed());
+    boolean allPassed = true;
+    List<Report> reports = new ArrayList<>();
+    for (BrokerKind kind : options.brokers()) {
+      String broker = RunOptions.word(kind) + (options.cluster() ? " cluster" : "");
+      out.println(
+          "== " + RunOptions.word(options.mode()) + " on " + broker + ", seed " + options.seed());
+      Report report = new Report(out, broker);
+      reports.add(report);
       long start = System.nanoTime();
-      boolean sound;
-      try (Plant plant = new Plant(plan, kind)) {
-        sound = run(plant, out);
+      boolean passed;
+      try (Deployment deployment = new Deployment(options, kind)) {
+        boolean complete = run(deployment, report);
+        passed = check(deployment, report) && complete;
       }
-      out.println((sound ? "PASSED" : "FAILED") + " in "
+      out.println((passed ? "PASSED" : "FAILED") + " in "
           + Duration.ofNanos(System.nanoTime() - start).toSeconds() + " s; the logs are in "
-          + plan.logs());
-      passed &= sound;
+          + options.logs());
+      allPassed &= passed;
     }
-    return passed ? 0 : 1;
+    out.print("\n" + Report.table(reports));
+    return allPassed ? 0 : 1;
   }
 
-  private static boolean run(Plant plant, PrintStream out) {
-    boolean complete = true;
+  /** Returns whether the run reached its end. */
+  private static boolean run(Deployment deployment, Report report) {
     try {
-      switch (plant.plan.mode()) {
-        case FAULTS -> new Campaign(plant, out).run();
-        case BACKLOG -> new Endurance(plant, out).backlog();
-        case BLOCKED -> new Endurance(plant, out).blocked();
-        case DEAD_LETTERS -> new Endurance(plant, out).deadLetters();
+      switch (deployment.options.mode()) {
+        case FAULTS -> new FaultInjector(deployment, report).run();
+        case BACKLOG -> new LoadTests(deployment, report).backlog();
+        case BLOCKED -> new LoadTests(deployment, report).blocked();
+        case DEAD_LETTERS -> new LoadTests(deployment, report).deadLetters();
       }
-    } catch (Plant.Stopped e) {
-      out.println("The run broke off: " + e.getMessage());
-      complete = false;
+      return true;
+    } catch (RunAborted e) {
+      report.note("The run broke off: " + e.getMessage());
+      return false;
     }
-    plant.stopSubscribers();
-    boolean sound = new Checker(plant.board, out).check();
-    try (Tidings bus = plant.operator().connect()) {
-      for (Board.Team team : Board.Team.values()) {
-        GroupQueue.Status left = Plant.queue(bus, team).status().orElseThrow();
-        out.println("Left for the " + team.group() + " group: " + left.backlog() + " waiting, "
-            + left.deadLetters() + " dead letters");
-      }
-    }
-    return complete && sound;
   }
 
-  /** Gives the seconds that some work takes. */
+  /** Stops the subscribers, and returns whether every promise was kept. */
+  private static boolean check(Deployment deployment, Report report) {
+    deployment.stopSubscribers();
+    Map<Group, Set<Integer>> parked = new EnumMap<>(Group.class);
+    try (Tidings bus = deployment.operator().connect()) {
+      for (Group group : Group.values()) {
+        GroupQueue queue = Deployment.queue(bus, group);
+        GroupQueue.Status left = queue.status().orElseThrow();
+        report.note("Left for the " + group.id() + " group: " + left.backlog() + " waiting, "
+            + left.deadLetters() + " dead letters");
+        Set<Integer> numbers = new HashSet<>();
+        queue.deadLetters().forEach(letter -> {
+          numbers.add(Numbered.numberOf(letter));
+          deployment.log("PARKED " + Numbered.numberOf(letter) + " in " + group.id() + ": "
+              + letter.cause() + ", " + letter.reason());
+        });
+        parked.put(group, numbers);
+      }
+    }
+    return new Checker(deployment.results, parked, report).check();
+  }
+
+  /** Returns the seconds that some work takes. */
   static double time(Runnable work) {
     long start = System.nanoTime();
     work.run();

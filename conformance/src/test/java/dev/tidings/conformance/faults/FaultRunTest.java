@@ -1,6 +1,7 @@
 package dev.tidings.conformance.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.conformance.stage.OnBothBrokers;
@@ -8,38 +9,65 @@ import dev.tidings.conformance.stage.Stage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 class FaultRunTest {
-  private final ByteArrayOutputStream report = new ByteArrayOutputStream();
+  private record Run(int exit, String report) {}
 
-  private int run(Stage stage, String options) throws IOException {
-    String line =
-        "--broker " + stage.kind() + " --logs target/faults/" + stage.channel() + " " + options;
-    return FaultRun.run(new PrintStream(report, true, UTF_8), line.split(" "));
+  private static Run run(Stage stage, String name, String options) {
+    String line = "--broker " + stage.kind() + " --logs target/faults/" + stage.channel() + "-" + name
+        + " " + options;
+    ByteArrayOutputStream report = new ByteArrayOutputStream();
+    try {
+      int exit = FaultRun.run(new PrintStream(report, true, UTF_8), line.split(" "));
+      return new Run(exit, report.toString(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @OnBothBrokers
-  void oneFaultOfEachKindLosesNothing(Stage stage) throws IOException {
-    int exit = run(stage, "--count 35000 --faults 6");
+  void oneFaultOfEachKindBreaksNoPromise(Stage stage) {
+    // Most of a run is waiting for time-outs and retries, so the kinds are shared out among three.
+    List<CompletableFuture<Run>> runs = Stream.of(
+            "kill-broker,kill-subscriber,kill-publisher,cut,fill,freeze",
+            "restart,slow-handler,suspend",
+            "pause,listeners,outage")
+        .map(kinds -> CompletableFuture.supplyAsync(
+            () -> runEachOnce(stage, kinds), task -> new Thread(task).start()))
+        .toList();
 
-    assertThat(report.toString(UTF_8))
-        .contains("Published: 35,000", "Confirmed but never handled: 0", "Futures left hanging: 0")
-        .contains(
-            Stream.of(Fault.values()).map(fault -> "1 x " + Plan.word(fault)).toList())
-        .contains("PASSED");
-    assertThat(exit).isZero();
+    List<Run> ended = runs.stream().map(CompletableFuture::join).toList();
+
+    assertThat(ended).allSatisfy(run -> {
+      assertThat(run.report())
+          .contains("Published: 14,000", "Confirmed but never handled: 0")
+          .contains("Futures left hanging: 0", "PASSED");
+      assertThat(run.exit()).isZero();
+    });
+    assertThat(ended.stream().map(Run::report).collect(joining()))
+        .contains(Stream.of(Fault.values())
+            .map(fault -> "| Recovery from 1 x " + RunOptions.word(fault) + " | ")
+            .toList());
+  }
+
+  private static Run runEachOnce(Stage stage, String kinds) {
+    String[] each = kinds.split(",", -1);
+    return run(stage, each[0], "--count 14000 --faults " + each.length + " --only " + kinds);
   }
 
   @OnBothBrokers
-  void checkerFailsWhenAcknowledgingComesBeforeTheWork(Stage stage) throws IOException {
-    int exit =
-        run(stage, "--count 2000 --faults 2 --only kill-subscriber --ack-first --patience 12");
+  void checkerFailsWhenAcknowledgingComesBeforeTheWork(Stage stage) {
+    Run run =
+        run(stage, "ack-first", "--count 2000 --faults 2 --only kill-subscriber --ack-first --patience 12");
 
     // With nothing left at the broker, the messages are lost rather than late.
-    assertThat(report.toString(UTF_8))
+    assertThat(run.report())
         .containsPattern("Confirmed but never handled: [1-9]")
         .contains("plain group: 0 waiting, 0 dead", "ordered group: 0 waiting, 0 dead", "FAILED");
-    assertThat(exit).isOne();
+    assertThat(run.exit()).isOne();
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param patience how long the run may stand still before it ends as a failure
  * @param ackFirst whether the subscribers do the wrong thing, to show that the checker notices
  */
-record Plan(
+record RunOptions(
     Mode mode,
     List<BrokerKind> brokers,
     boolean cluster,
@@ -48,15 +48,19 @@ record Plan(
         --cluster                  three RabbitMQ nodes, or an Artemis primary and backup
         --count N                  messages; in the first mode, 1000000
         --size BYTES               padding in each message
-        --faults N                 how many faults (54)
-        --only FAULT               only this kind: kill-broker, kill-subscriber, kill-publisher,
-                                   cut, freeze or fill
+        --faults N                 how many faults (33)
+        --only FAULT[,FAULT]...    only these kinds
         --seed N                   chooses the order of the faults and their moments (1)
         --patience SECONDS         how long the run may stand still (200)
         --ack-first                acknowledge before the work, to see the checker fail
         --logs DIR                 for the output of every process (target/faults)
 
-      Exits with 0 if nothing was lost, 1 if anything was or the run broke off, 2 for a wrong call.
+      Faults after which messages may repeat
+        kill-broker, kill-subscriber, kill-publisher, cut, fill, freeze, suspend
+      Faults after which none may
+        restart, pause, listeners, slow-handler, outage
+
+      Exits with 0 if every check passed, 1 if one failed or the run broke off, 2 for a wrong call.
       """;
 
   /** What is run, with its usual count and size. */
@@ -76,56 +80,60 @@ record Plan(
   }
 
   /** Reads a command line, or throws {@link IllegalArgumentException}. */
-  static Plan parse(String... args) {
+  static RunOptions parse(String... args) {
     Deque<String> words = new ArrayDeque<>(List.of(args));
     Mode mode = words.isEmpty() || words.getFirst().startsWith("-")
         ? Mode.FAULTS
-        : choose(Mode.values(), words.removeFirst()).get(0);
+        : choose(Mode.values(), words.removeFirst());
     boolean cluster = words.remove("--cluster");
     boolean ackFirst = words.remove("--ack-first");
-    Map<String, String> options = new HashMap<>();
+    Map<String, String> values = new HashMap<>();
     while (!words.isEmpty()) {
-      options.put(words.removeFirst(), words.isEmpty() ? "" : words.removeFirst());
+      values.put(words.removeFirst(), words.isEmpty() ? "" : words.removeFirst());
     }
-    Plan plan = new Plan(
+    RunOptions options = new RunOptions(
         mode,
-        choose(BrokerKind.values(), options.remove("--broker")),
+        chooseSome(BrokerKind.values(), values.remove("--broker")),
         cluster,
-        number(options, "--count", mode.count, 100_000_000),
-        number(options, "--size", mode.size, 15_999_000),
-        number(options, "--faults", 54, 10_000),
-        choose(Fault.values(), options.remove("--only")),
-        number(options, "--seed", 1, 999_999_999),
-        Duration.ofSeconds(number(options, "--patience", 200, 3600)),
+        number(values, "--count", mode.count, 50_000_000),
+        number(values, "--size", mode.size, 15_999_000),
+        number(values, "--faults", 33, 10_000),
+        chooseSome(Fault.values(), values.remove("--only")),
+        number(values, "--seed", 1, 999_999_999),
+        Duration.ofSeconds(number(values, "--patience", 200, 3600)),
         ackFirst,
-        Path.of(Objects.requireNonNullElse(options.remove("--logs"), "target/faults")));
-    if (!options.isEmpty()) {
-      throw new IllegalArgumentException("Unknown: " + String.join(", ", options.keySet()));
+        Path.of(Objects.requireNonNullElse(values.remove("--logs"), "target/faults")));
+    if (!values.isEmpty()) {
+      throw new IllegalArgumentException("Unknown: " + String.join(", ", values.keySet()));
     }
-    if (mode == Mode.FAULTS && plan.count < 100 * (plan.faults + 1)) {
+    if (mode == Mode.FAULTS && options.count < 100 * (options.faults + 1)) {
       throw new IllegalArgumentException("Each fault needs at least 100 messages");
     }
-    return plan;
+    return options;
   }
 
-  /** Gives a constant as it is written on the command line. */
+  /** Returns a constant as it is written on the command line. */
   static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  private static <T extends Enum<T>> List<T> choose(T[] all, @Nullable String word) {
-    List<T> chosen = Stream.of(all)
-        .filter(one -> word == null || word(one).equalsIgnoreCase(word))
-        .toList();
-    if (chosen.isEmpty()) {
-      throw new IllegalArgumentException(
-          "'" + word + "' is none of " + Stream.of(all).map(Plan::word).toList());
-    }
-    return chosen;
+  private static <T extends Enum<T>> T choose(T[] all, String word) {
+    return Stream.of(all)
+        .filter(one -> word(one).equalsIgnoreCase(word))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException(
+            "'" + word + "' is none of " + Stream.of(all).map(RunOptions::word).toList()));
   }
 
-  private static int number(Map<String, String> options, String name, int usual, int most) {
-    String text = Objects.requireNonNullElse(options.remove(name), Integer.toString(usual));
+  /** Returns the constants that a list with commas names, or all if there is no list. */
+  private static <T extends Enum<T>> List<T> chooseSome(T[] all, @Nullable String words) {
+    return words == null
+        ? List.of(all)
+        : Stream.of(words.split(",", -1)).map(word -> choose(all, word)).toList();
+  }
+
+  private static int number(Map<String, String> values, String name, int usual, int most) {
+    String text = Objects.requireNonNullElse(values.remove(name), Integer.toString(usual));
     if (!text.matches("\\d{1,9}") || Integer.parseInt(text) > most) {
       throw new IllegalArgumentException(
           name + " takes a number up to " + most + ", not '" + text + "'");

@@ -16,48 +16,46 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The processes of one run: brokers behind proxies, a publisher and subscribers. */
-final class Plant implements AutoCloseable {
-  /** A run that cannot go on. */
-  static final class Stopped extends RuntimeException {
-    Stopped(String reason) {
-      super(reason);
-    }
-  }
-
+final class Deployment implements AutoCloseable {
   /** What a publisher or subscriber prints once it has started. */
   static final String READY = "The service is ready";
 
-  final Plan plan;
-  final Board board;
+  final RunOptions options;
+  final Results results;
+  final Controls controls;
   final List<TestBroker> nodes;
   final List<FaultProxy> proxies;
   final List<ChildProcess> subscribers = new ArrayList<>();
 
   private final PrintStream log;
   private @Nullable ChildProcess publisher;
+  private int processes;
 
-  /** Every message before this one is finished. */
-  private int finished;
+  /** For each group, the number before which it has finished every message. */
+  private final Map<Group, Integer> finished = new EnumMap<>(Group.class);
 
-  Plant(Plan plan, BrokerKind kind) throws IOException {
-    this.plan = plan;
-    board = Board.create(plan.count());
+  Deployment(RunOptions options, BrokerKind kind) throws IOException {
+    this.options = options;
+    results = Results.create(options.count());
+    controls = Controls.create();
     String name =
-        Plan.word(plan.mode()) + "-" + Plan.word(kind) + (plan.cluster() ? "-cluster" : "");
+        RunOptions.word(options.mode()) + "-" + RunOptions.word(kind) + (options.cluster() ? "-cluster" : "");
     log = new PrintStream(
-        Files.createDirectories(plan.logs()).resolve(name + ".log").toFile(), UTF_8);
-    nodes = plan.cluster() ? kind.startCluster().nodes() : List.of(kind.start());
+        Files.createDirectories(options.logs()).resolve(name + ".log").toFile(), UTF_8);
+    nodes = options.cluster() ? kind.startCluster().nodes() : List.of(kind.start());
     proxies = nodes.stream().map(FaultProxy::to).toList();
     try (Tidings bus = operator().connect()) {
-      queue(bus, Board.Team.PLAIN).create(Numbered.TOPIC);
-      queue(bus, Board.Team.ORDERED).createOrdered(Numbered.TOPIC);
+      queue(bus, Group.PLAIN).create(Numbered.TOPIC);
+      queue(bus, Group.ORDERED).createOrdered(Numbered.TOPIC);
     }
   }
 
@@ -67,24 +65,43 @@ final class Plant implements AutoCloseable {
     return Tidings.builder().url(nodes.get(0).urlThrough(ports)).closeOnExit(false);
   }
 
-  static GroupQueue queue(Tidings bus, Board.Team team) {
-    return bus.group(team.group(), Numbered.CHANNEL);
+  static GroupQueue queue(Tidings bus, Group group) {
+    return bus.group(group.id(), Numbered.CHANNEL);
   }
 
   void startPublisher() {
-    publisher = start(PublisherMain.class, Integer.toString(plan.size()));
+    publisher = start(PublisherMain.class, Integer.toString(options.size()));
   }
 
   void killPublisher() {
     requireNonNull(publisher).kill();
     publisher = null;
-    IntStream.range(finished, board.started())
-        .filter(number -> board.outcome(number) == Board.Outcome.OPEN)
-        .forEach(number -> board.end(number, Board.Outcome.ABANDONED));
+    IntStream.range(finished(Group.PLAIN), results.started())
+        .filter(number -> results.outcome(number) == Outcome.OPEN)
+        .forEach(number -> results.end(number, Outcome.ABANDONED));
+  }
+
+  /** Ends the publisher with SIGTERM. */
+  void stopPublisher() {
+    requireNonNull(publisher).terminate();
+    publisher.awaitExit();
+    publisher = null;
+  }
+
+  /** Ends a subscriber with SIGTERM. */
+  void stopSubscriber(ChildProcess subscriber) {
+    subscribers.remove(subscriber);
+    subscriber.terminate();
+    subscriber.awaitExit();
+  }
+
+  /** Sends a signal to the subscriber with this process id, if there is one. */
+  void signalSubscriber(long pid, String signal) {
+    subscribers.stream().filter(one -> one.pid() == pid).forEach(one -> one.signal(signal));
   }
 
   void startSubscriber() {
-    subscribers.add(start(SubscriberMain.class, Boolean.toString(plan.ackFirst())));
+    subscribers.add(start(SubscriberMain.class, Boolean.toString(options.ackFirst())));
   }
 
   void awaitReady() {
@@ -93,26 +110,34 @@ final class Plant implements AutoCloseable {
 
   private ChildProcess start(Class<?> main, String argument) {
     int[] ports = proxies.stream().mapToInt(FaultProxy::port).toArray();
+    String name = main.getSimpleName() + "-" + ++processes;
     return ChildJvm.of(main)
         .options("-Xmx128m", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseSerialGC")
         .options("-Dtidings.broker.url=" + nodes.get(0).urlThrough(ports))
-        .args(board.file.toString(), argument)
-        .onLine(line -> note(main.getSimpleName() + " " + line))
+        .args(results.cells.file(), controls.cells.file(), argument)
+        .onLine(line -> log(name + " " + line))
         .start();
   }
 
-  void note(String line) {
+  void log(String line) {
     log.println(Instant.now() + " " + line);
+  }
+
+  /** Lets the publisher go on up to this many messages in all, and waits for {@link #catchUp}. */
+  void publishAndCatchUp(int messages) {
+    controls.allow(messages);
+    catchUp();
   }
 
   /** Waits until all that the publisher is allowed has ended, and been handled if confirmed. */
   void catchUp() {
-    await(board.allowed(), () -> {
-      while (finished < board.started() && board.finished(finished)) {
-        finished++;
-      }
-      return finished;
-    });
+    await(controls.allowed(), () -> Math.min(finished(Group.PLAIN), finished(Group.ORDERED)));
+  }
+
+  private int finished(Group group) {
+    int number = results.firstUnfinished(group, finished.getOrDefault(group, 0));
+    finished.put(group, number);
+    return number;
   }
 
   /** Waits until a figure reaches its goal, for as long as it keeps rising. */
@@ -123,32 +148,30 @@ final class Plant implements AutoCloseable {
       if (now > best) {
         best = now;
         moved = System.nanoTime();
-      } else if (System.nanoTime() - moved > plan.patience().toNanos()) {
-        throw new Stopped("nothing moved for " + plan.patience().toSeconds() + " s");
+      } else if (System.nanoTime() - moved > options.patience().toNanos()) {
+        throw new RunAborted("nothing moved for " + options.patience().toSeconds() + " s");
       }
       children().filter(child -> !child.isAlive()).forEach(child -> {
         List<String> lines = child.lines();
-        throw new Stopped("a process ended by itself: "
+        throw new RunAborted("a process ended by itself: "
             + lines.subList(Math.max(0, lines.size() - 3), lines.size()));
       });
-      pass(Duration.ofMillis(10));
+      sleep(Duration.ofMillis(10));
     }
   }
 
-  static void pass(Duration time) {
+  static void sleep(Duration time) {
     try {
       Thread.sleep(time.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new Stopped("interrupted");
+      throw new RunAborted("interrupted");
     }
   }
 
   /** Ends the subscribers in good order, so that the broker shows all that they held. */
   void stopSubscribers() {
-    subscribers.forEach(ChildProcess::terminate);
-    subscribers.forEach(ChildProcess::awaitExit);
-    subscribers.clear();
+    List.copyOf(subscribers).forEach(this::stopSubscriber);
   }
 
   private Stream<ChildProcess> children() {

@@ -6,9 +6,7 @@ import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.conformance.rig.TestBroker;
-import dev.tidings.contracts.Json;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,53 +14,51 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The runs that are about size rather than faults. */
-final class Endurance {
+final class LoadTests {
   private static final Duration BLOCKAGE = Duration.ofMinutes(1);
 
-  private final Plant plant;
-  private final Board board;
-  private final PrintStream out;
+  private final Deployment deployment;
+  private final Results results;
+  private final Report report;
   private final int count;
 
-  Endurance(Plant plant, PrintStream out) {
-    this.plant = plant;
-    this.board = plant.board;
-    this.out = out;
-    this.count = plant.plan.count();
+  LoadTests(Deployment deployment, Report report) {
+    this.deployment = deployment;
+    this.results = deployment.results;
+    this.report = report;
+    this.count = deployment.options.count();
   }
 
   void backlog() {
     publishAll();
     step("Both groups handled it, in one process", () -> {
-      plant.startSubscriber();
-      plant.catchUp();
+      deployment.startSubscriber();
+      deployment.catchUp();
     });
   }
 
   void blocked() {
-    plant.startPublisher();
-    plant.startSubscriber();
-    board.allow(count / 100);
-    plant.catchUp();
-    plant.nodes.forEach(TestBroker::block);
-    board.allow(count);
-    Plant.pass(BLOCKAGE);
-    out.format(
-        Locale.ROOT, "Publishes begun while it was blocked: %,d%n", board.started() - count / 100);
-    plant.nodes.forEach(TestBroker::unblock);
-    step("Caught up after the blockage", plant::catchUp);
+    deployment.startPublisher();
+    deployment.startSubscriber();
+    deployment.publishAndCatchUp(count / 100);
+    deployment.nodes.forEach(TestBroker::block);
+    deployment.controls.allow(count);
+    Deployment.sleep(BLOCKAGE);
+    report.add("Publishes begun while it was blocked", results.started() - count / 100);
+    deployment.nodes.forEach(TestBroker::unblock);
+    step("Caught up after the blockage", deployment::catchUp);
   }
 
   void deadLetters() {
     publishAll();
-    try (Tidings bus = plant.operator().set("retry.delays", "none").connect()) {
+    try (Tidings bus = deployment.operator().set("retry.delays", "none").connect()) {
       Topic<Numbered> topic = bus.topic(Numbered.TOPIC, Numbered.class);
-      try (Subscription failing = topic.subscribe(Board.Team.PLAIN.group(), message -> {
+      try (Subscription failing = topic.subscribe(Group.PLAIN.id(), message -> {
         throw new IOException("planned");
       })) {
-        step("Parked them", () -> plant.await(count, () -> failing.counts().deadLettered()));
+        step("Parked them", () -> deployment.await(count, () -> failing.counts().deadLettered()));
       }
-      DeadLetters all = Plant.queue(bus, Board.Team.PLAIN).deadLetters();
+      DeadLetters all = Deployment.queue(bus, Group.PLAIN).deadLetters();
       step("Tallied them", () -> expect(count, all.count()));
       List<DeadLetter> middle = new ArrayList<>();
       AtomicInteger position = new AtomicInteger();
@@ -77,24 +73,23 @@ final class Endurance {
       expect(2, middle.size());
       step("Discarded one", () -> expect(1, one.discard()));
       // It is gone on purpose, which the checker must not take for a loss.
-      board.handled(
-          Board.Team.PLAIN, Json.parse(middle.get(0).body()).path("number").intValue());
+      results.handled(Group.PLAIN, Numbered.numberOf(middle.get(0)));
       step("Redrove the rest", () -> expect(count - 1, all.redrive()));
     }
-    plant.startSubscriber();
-    plant.catchUp();
+    deployment.startSubscriber();
+    deployment.catchUp();
   }
 
   private void publishAll() {
     step(
         String.format(
-            Locale.ROOT, "Published %,d MB", (long) count * plant.plan.size() / 1_000_000),
+            Locale.ROOT, "Published %,d MB", (long) count * deployment.options.size() / 1_000_000),
         () -> {
-          plant.startPublisher();
-          board.allow(count);
+          deployment.startPublisher();
+          deployment.controls.allow(count);
           AtomicInteger ended = new AtomicInteger();
-          plant.await(count, () -> {
-            while (ended.get() < count && board.outcome(ended.get()) != Board.Outcome.OPEN) {
+          deployment.await(count, () -> {
+            while (ended.get() < count && results.outcome(ended.get()) != Outcome.OPEN) {
               ended.incrementAndGet();
             }
             return ended.get();
@@ -103,12 +98,12 @@ final class Endurance {
   }
 
   private void step(String done, Runnable work) {
-    out.format(Locale.ROOT, "%s: %.1f s%n", done, FaultRun.time(work));
+    report.add(done, Report.seconds(FaultRun.time(work)));
   }
 
   private static void expect(long wanted, long found) {
     if (found != wanted) {
-      throw new Plant.Stopped("there were " + found + " dead letters instead of " + wanted);
+      throw new RunAborted("there were " + found + " dead letters instead of " + wanted);
     }
   }
 }
