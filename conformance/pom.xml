@@ -92,7 +92,7 @@
       <groupId>dev.tidings</groupId>
       <artifactId>tidings-registry-server</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

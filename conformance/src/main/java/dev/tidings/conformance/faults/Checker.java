@@ -29,7 +29,8 @@ final class Checker {
     report.add("Confirmed", with(Outcome.CONFIRMED).count());
     report.add("Failed, maybe stored", with(Outcome.MAYBE_STORED).count());
     report.add("Failed, not stored", with(Outcome.NOT_STORED).count());
-    report.add("Still open in a publisher when it was killed", with(Outcome.ABANDONED).count());
+    report.add(
+        "Still open in a publisher when it was killed", with(Outcome.ABANDONED).count());
     for (Group group : Group.values()) {
       report.add(
           "Repeats in the " + group.id() + " group",

@@ -73,7 +73,9 @@ final class Controls {
     return cells.get(BLOCKED_CALLS);
   }
 
-  /** Waits for as long as this process's ordered handlers are blocked. Returns whether they were. */
+  /**
+   * Waits for as long as this process's ordered handlers are blocked. Returns whether they were.
+   */
   boolean waitIfBlocked() throws InterruptedException {
     cells.compareAndSet(BLOCKED_PID, FIRST_CALLER, OWN_PID);
     if (blockedPid() != OWN_PID) {

@@ -47,8 +47,8 @@ final class Deployment implements AutoCloseable {
     this.options = options;
     results = Results.create(options.count());
     controls = Controls.create();
-    String name =
-        RunOptions.word(options.mode()) + "-" + RunOptions.word(kind) + (options.cluster() ? "-cluster" : "");
+    String name = RunOptions.word(options.mode()) + "-" + RunOptions.word(kind)
+        + (options.cluster() ? "-cluster" : "");
     log = new PrintStream(
         Files.createDirectories(options.logs()).resolve(name + ".log").toFile(), UTF_8);
     nodes = options.cluster() ? kind.startCluster().nodes() : List.of(kind.start());

@@ -39,7 +39,10 @@ enum Fault {
   KILL_SUBSCRIBER {
     @Override
     void inject(Deployment deployment, Random random) {
-      deployment.subscribers.remove(random.nextInt(deployment.subscribers.size())).kill();
+      deployment
+          .subscribers
+          .remove(random.nextInt(deployment.subscribers.size()))
+          .kill();
       deployment.startSubscriber();
     }
 
@@ -129,7 +132,8 @@ enum Fault {
     @Override
     void inject(Deployment deployment, Random random) {
       List<ChildProcess> subscribers = deployment.subscribers;
-      deployment.controls.slowDown(subscribers.get(random.nextInt(subscribers.size())).pid());
+      deployment.controls.slowDown(
+          subscribers.get(random.nextInt(subscribers.size())).pid());
       Deployment.sleep(Duration.ofSeconds(6));
       deployment.controls.speedUp();
     }
@@ -149,8 +153,8 @@ enum Fault {
   },
 
   /**
-   * The ordered group's active instance gets SIGSTOP. It gets SIGCONT only when the broker has given
-   * up on it and the other instance has caught up, so that all it still holds is out of date.
+   * The ordered group's active instance gets SIGSTOP. It gets SIGCONT only when the broker has
+   * given up on it and the other instance has caught up, so that all it still holds is out of date.
    */
   SUSPEND {
     @Override

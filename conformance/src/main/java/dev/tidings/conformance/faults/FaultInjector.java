@@ -83,7 +83,8 @@ final class FaultInjector {
     }
     double seconds;
     try {
-      // The last few are held back, so that catching up always takes a new publish and its handling.
+      // The last few are held back, so that catching up always takes a new publish and its
+      // handling.
       withSteadyTraffic(to - share / 100, () -> fault.inject(deployment, random));
       seconds = FaultRun.time(() -> deployment.publishAndCatchUp(to));
     } finally {

@@ -7,7 +7,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Compares the health that one instance reports for a group with what that group does. It counts
- * samples instead of reading a clock, so the time in which its process could not run does not count.
+ * samples instead of reading a clock, so the time in which its process could not run does not
+ * count.
  */
 final class HealthMonitor {
   static final Duration INTERVAL = Duration.ofMillis(100);

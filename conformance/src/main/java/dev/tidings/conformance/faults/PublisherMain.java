@@ -46,10 +46,12 @@ final class PublisherMain {
       }
       int number = results.start();
       open.incrementAndGet();
-      var unused = topic.publishAsync(Numbered.of(number, padding)).whenComplete((receipt, error) -> {
-        results.end(number, outcome(error));
-        open.decrementAndGet();
-      });
+      var unused = topic
+          .publishAsync(Numbered.of(number, padding))
+          .whenComplete((receipt, error) -> {
+            results.end(number, outcome(error));
+            open.decrementAndGet();
+          });
     }
   }
 

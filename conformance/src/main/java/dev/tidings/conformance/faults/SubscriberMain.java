@@ -104,7 +104,8 @@ final class SubscriberMain {
     while (true) {
       Health health = bus.health();
       monitors.forEach(monitor -> monitor.sample(health));
-      List<Health.State> states = health.subscriptions().stream().map(Health.Part::state).toList();
+      List<Health.State> states =
+          health.subscriptions().stream().map(Health.Part::state).toList();
       if (!states.equals(logged)) {
         System.out.println(health.subscriptions());
         logged = states;

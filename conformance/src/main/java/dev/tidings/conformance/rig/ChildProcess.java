@@ -123,7 +123,8 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Sends a signal by its name, such as {@code STOP} or {@code CONT}. */
   public void signal(String signal) {
-    new ChildProcess("kill", new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid())).result();
+    new ChildProcess("kill", new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid()))
+        .result();
   }
 
   /** Sends SIGKILL, and waits until the program is gone. */

@@ -18,8 +18,8 @@ class FaultRunTest {
   private record Run(int exit, String report) {}
 
   private static Run run(Stage stage, String name, String options) {
-    String line = "--broker " + stage.kind() + " --logs target/faults/" + stage.channel() + "-" + name
-        + " " + options;
+    String line = "--broker " + stage.kind() + " --logs target/faults/" + stage.channel() + "-"
+        + name + " " + options;
     ByteArrayOutputStream report = new ByteArrayOutputStream();
     try {
       int exit = FaultRun.run(new PrintStream(report, true, UTF_8), line.split(" "));
@@ -61,8 +61,10 @@ class FaultRunTest {
 
   @OnBothBrokers
   void checkerFailsWhenAcknowledgingComesBeforeTheWork(Stage stage) {
-    Run run =
-        run(stage, "ack-first", "--count 2000 --faults 2 --only kill-subscriber --ack-first --patience 12");
+    Run run = run(
+        stage,
+        "ack-first",
+        "--count 2000 --faults 2 --only kill-subscriber --ack-first --patience 12");
 
     // With nothing left at the broker, the messages are lost rather than late.
     assertThat(run.report())
