@@ -41,6 +41,7 @@ final class LoadTests {
     deployment.startPublisher();
     deployment.startSubscriber();
     deployment.publishAndCatchUp(count / 100);
+    results.faultBegins();
     deployment.nodes.forEach(TestBroker::block);
     deployment.controls.allow(count);
     Deployment.sleep(BLOCKAGE);
