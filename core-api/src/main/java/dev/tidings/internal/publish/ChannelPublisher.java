@@ -1,23 +1,24 @@
 package dev.tidings.internal.publish;
 
-import dev.tidings.Extension;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.PublishException;
 import dev.tidings.Receipt;
+import dev.tidings.integration.EncodedMessage;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.link.Deadline;
 import dev.tidings.internal.wire.HeaderWriter;
 import dev.tidings.internal.wire.Limits;
 import dev.tidings.spi.Message;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * Where one kind of message leaves the bus: its headers are written here, and it joins its
- * channel's lane.
+ * channel's buffer.
  */
 final class ChannelPublisher {
   /** A message with its form on the wire. */
-  record Ready(Extension.Outbound outbound, Message message) {
+  record Ready(EncodedMessage outbound, Message message) {
     Receipt receipt() {
       return outbound.receipt();
     }
@@ -32,22 +33,23 @@ final class ChannelPublisher {
     }
   }
 
-  final Lane lane;
+  final SendBuffer buffer;
   final Callbacks callbacks;
 
   private final HeaderWriter stamp;
   private final Extensions extensions;
 
-  ChannelPublisher(HeaderWriter stamp, Lane lane, Callbacks callbacks, Extensions extensions) {
+  ChannelPublisher(
+      HeaderWriter stamp, SendBuffer buffer, Callbacks callbacks, Extensions extensions) {
     this.stamp = stamp;
-    this.lane = lane;
+    this.buffer = buffer;
     this.callbacks = callbacks;
     this.extensions = extensions;
   }
 
   /** Throws {@link InvalidMessageException} past a limit. */
-  Ready stamp(Extension.Outbound outbound) {
-    Message message = stamp.message(outbound.receipt(), outbound.headers(), outbound.body());
+  Ready stamp(EncodedMessage outbound) {
+    Message message = stamp.message(outbound.receipt(), outbound.headers(), outbound.bytes());
     String breach = Limits.breach(message);
     if (breach != null) {
       throw new InvalidMessageException("The message cannot be sent: " + breach, null);
@@ -56,7 +58,12 @@ final class ChannelPublisher {
   }
 
   Pending submit(Ready ready, Deadline deadline) {
-    Pending pending = lane.submit(ready.message(), ready.receipt(), deadline, true);
+    return submit(ready, deadline, true);
+  }
+
+  private Pending submit(Ready ready, Deadline deadline, boolean waitForRoom) {
+    Pending pending = new Pending(ready.message(), Duration.ZERO, ready.receipt(), deadline);
+    buffer.submit(pending, waitForRoom);
     extensions.sending(ready.outbound(), pending.outcome);
     return pending;
   }
@@ -66,13 +73,11 @@ final class ChannelPublisher {
    * blocked channel.
    */
   CompletableFuture<Receipt> submitWithoutWaiting(Ready ready) {
-    Pending pending = lane.submit(ready.message(), ready.receipt(), lane.deadline(), false);
-    extensions.sending(ready.outbound(), pending.outcome);
-    return callbacks.relay(pending.outcome);
+    return callbacks.relay(submit(ready, buffer.deadline(), false).outcome);
   }
 
   CompletableFuture<Receipt> submitAsync(Ready ready) {
-    Deadline deadline = lane.deadline();
+    Deadline deadline = buffer.deadline();
     return callbacks.relay(deadline, () -> submit(ready, deadline).outcome, ready::tooSlow);
   }
 }
