@@ -39,6 +39,7 @@ final class Deployment implements AutoCloseable {
   private final PrintStream log;
   private @Nullable ChildProcess publisher;
   private int processes;
+  private long progressLogged = System.nanoTime();
 
   /** For each group, the number before which it has finished every message. */
   private final Map<Group, Integer> finished = new EnumMap<>(Group.class);
@@ -131,7 +132,15 @@ final class Deployment implements AutoCloseable {
 
   /** Waits until all that the publisher is allowed has ended, and been handled if confirmed. */
   void catchUp() {
-    await(controls.allowed(), () -> Math.min(finished(Group.PLAIN), finished(Group.ORDERED)));
+    await(controls.allowed(), () -> {
+      int plain = finished(Group.PLAIN);
+      int ordered = finished(Group.ORDERED);
+      if (System.nanoTime() - progressLogged > Duration.ofSeconds(1).toNanos()) {
+        progressLogged = System.nanoTime();
+        log("PROGRESS published " + results.started() + "; all finished below " + plain + " in the plain group and " + ordered + " in the ordered");
+      }
+      return Math.min(plain, ordered);
+    });
   }
 
   private int finished(Group group) {
