@@ -63,7 +63,8 @@ class ConnectionFactoryTest {
   }
 
   @Test
-  @SuppressWarnings("BanJNDI") // The context is in memory, and holds only this factory.
+  // The context is in memory and holds only this factory. JNDI takes nothing but a Hashtable.
+  @SuppressWarnings({"BanJNDI", "JdkObsolete"})
   void factoryFromJndiTakesItsLoginFromTheSettings() throws Exception {
     Context jndi = new ActiveMQInitialContextFactory()
         .getInitialContext(new Hashtable<>(Map.of("connectionFactory.jms", address)));
