@@ -1,18 +1,15 @@
 package dev.tidings.spi;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a message, on the heap or in a temporary file. Nobody changes it once it is made. */
@@ -20,13 +17,8 @@ public final class Payload {
   /** An adapter that can stream a body puts one above this size in a file. */
   public static final int MOST_ON_HEAP = 16 << 20;
 
-  /**
-   * The JDK copies through a native buffer as large as each read or write, and keeps that buffer.
-   */
-  private static final int CHUNK = 64 << 10;
-
   private final byte @Nullable [] bytes;
-  private final @Nullable FileChannel file;
+  private final @Nullable RandomAccessFile file;
   private final long size;
 
   /** Writes a body. */
@@ -35,7 +27,7 @@ public final class Payload {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  private Payload(byte @Nullable [] bytes, @Nullable FileChannel file, long size) {
+  private Payload(byte @Nullable [] bytes, @Nullable RandomAccessFile file, long size) {
     this.bytes = bytes;
     this.file = file;
     this.size = size;
@@ -51,23 +43,25 @@ public final class Payload {
    * with this object or with the process.
    */
   public static Payload spool(Writer writer) throws IOException {
-    FileChannel file =
-        FileChannel.open(Files.createTempFile("tidings-", ".body"), READ, WRITE, DELETE_ON_CLOSE);
+    // Not a FileChannel, which one interrupted reader would close for all.
+    Path path = Files.createTempFile("tidings-", ".body");
+    RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
     try {
+      if (!path.toFile().delete()) {
+        path.toFile().deleteOnExit(); // Windows keeps an open file's name.
+      }
       writer.writeTo(new OutputStream() {
         @Override
         public void write(int b) throws IOException {
-          write(new byte[] {(byte) b}, 0, 1);
+          file.write(b);
         }
 
         @Override
         public void write(byte[] from, int start, int length) throws IOException {
-          for (int done = 0; done < length; ) {
-            done += file.write(ByteBuffer.wrap(from, start + done, Math.min(CHUNK, length - done)));
-          }
+          file.write(from, start, length);
         }
       });
-      return new Payload(null, file, file.size());
+      return new Payload(null, file, file.length());
     } catch (IOException | RuntimeException | Error e) {
       file.close();
       throw e;
@@ -109,7 +103,7 @@ public final class Payload {
     if (bytes != null) {
       return new ByteArrayInputStream(bytes);
     }
-    FileChannel from = requireNonNull(file);
+    RandomAccessFile from = requireNonNull(file);
     return new InputStream() {
       private long position;
 
@@ -121,9 +115,12 @@ public final class Payload {
 
       @Override
       public int read(byte[] into, int start, int length) throws IOException {
-        int read = from.read(ByteBuffer.wrap(into, start, Math.min(CHUNK, length)), position);
-        position += Math.max(0, read);
-        return read;
+        synchronized (from) {
+          from.seek(position);
+          int read = from.read(into, start, length);
+          position += Math.max(0, read);
+          return read;
+        }
       }
     };
   }

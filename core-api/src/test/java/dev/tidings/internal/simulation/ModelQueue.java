@@ -63,10 +63,12 @@ final class ModelQueue {
 
     boolean resize(Window next) {
       int live = unacknowledged.size() - kept.size();
+      // One more may be on its way.
+      int taken = live + (unacknowledged.size() < window.messages() ? 1 : 0);
       boolean newConsumer = quirks.readsAhead() && next.readAheadBytes() != window.readAheadBytes();
       if ((quirks.readsAhead() || quirks.deliveryLimit())
           && live > 0
-          && (newConsumer || (next.readAheadBytes() == 0 && live > next.messages()))) {
+          && (newConsumer || (next.readAheadBytes() == 0 && taken > next.messages()))) {
         return false;
       }
       if (newConsumer) {

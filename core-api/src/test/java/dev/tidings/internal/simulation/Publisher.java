@@ -11,7 +11,6 @@ import java.util.function.Consumer;
 /** Drives a real {@link SendMachine} towards one model queue. */
 final class Publisher {
   static final long TIMEOUT = 30 * SECONDS;
-  private static final BrokerException REJECTED = BrokerException.unreachable("rejected", null);
 
   private static final class Publish extends Entry {
     final Event event;
@@ -25,6 +24,7 @@ final class Publisher {
   private final Simulation world;
   private final Clock clock;
   private final ModelQueue queue;
+  private final BrokerException rejection = BrokerException.unreachable("rejected", null);
   private final SendMachine machine = new SendMachine();
 
   /** What was written on an earlier connection never arrives. */
@@ -108,7 +108,7 @@ final class Publisher {
       if (sentOn == connection) {
         fire(
             rejected
-                ? m -> m.refused(sender, publish, REJECTED)
+                ? m -> m.refused(sender, publish, rejection)
                 : m -> m.confirmed(sender, publish));
       }
     });
