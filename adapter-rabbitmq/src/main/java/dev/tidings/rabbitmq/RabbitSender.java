@@ -8,6 +8,7 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Message;
 import dev.tidings.spi.Sender;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -75,6 +76,9 @@ final class RabbitSender implements Sender {
     }
     try {
       for (int i = 0; i < routed.size(); i++) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedIOException("the write was given up");
+        }
         BatchingSocket.moreFollows(i < routed.size() - 1);
         publish(routed.get(i).outgoing(), routed.get(i).route());
       }

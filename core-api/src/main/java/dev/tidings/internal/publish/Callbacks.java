@@ -83,6 +83,25 @@ final class Callbacks {
     return admitted(outcome);
   }
 
+  /**
+   * Returns an outcome as extensions see it, whose code must not run on a client's thread either.
+   */
+  <T> CompletableFuture<T> observed(CompletableFuture<T> outcome) {
+    room.overdraw();
+    CompletableFuture<T> view = new CompletableFuture<>();
+    // Once the bus has closed there is no thread to complete it.
+    Executor completer = outcome.isDone() ? Runnable::run : settling::add;
+    var unused = outcome.whenComplete((value, error) -> completer.execute(() -> {
+      if (error == null) {
+        view.complete(value);
+      } else {
+        view.completeExceptionally(error);
+      }
+      room.release();
+    }));
+    return view;
+  }
+
   private <T> CompletableFuture<T> admitted(CompletableFuture<T> outcome) {
     boolean inside = CallbackQueue.isInside();
     PublishScope.track(outcome, settling::add);

@@ -64,7 +64,9 @@ final class ChannelPublisher {
   private Pending submit(Ready ready, Deadline deadline, boolean waitForRoom) {
     Pending pending = new Pending(ready.message(), Duration.ZERO, ready.receipt(), deadline);
     buffer.submit(pending, waitForRoom);
-    extensions.sending(ready.outbound(), pending.outcome);
+    if (!extensions.isEmpty()) {
+      extensions.sending(ready.outbound(), callbacks.observed(pending.outcome));
+    }
     return pending;
   }
 

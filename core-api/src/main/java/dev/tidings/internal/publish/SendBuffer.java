@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -39,7 +40,10 @@ public final class SendBuffer {
   final Link link;
   final Target target;
   private final Link.Declaration before;
-  private final Threads threads;
+
+  /** One for all senders, so that what an old one still writes cannot overtake the next one. */
+  private final Executor serial;
+
   private final Duration timeout;
   private final SendMachine machine = new SendMachine();
   private @Nullable Connection connection;
@@ -51,7 +55,7 @@ public final class SendBuffer {
     this.link = link;
     this.target = target;
     this.before = before;
-    this.threads = threads;
+    this.serial = threads.serial();
     this.timeout = timeout;
   }
 
@@ -147,7 +151,7 @@ public final class SendBuffer {
       if (effect instanceof SendMachine.Write write) {
         requireNonNull(loop).write(write.batch());
       } else if (effect instanceof SendMachine.Open open) {
-        loop = new SendLoop(this, open.generation(), threads.serial());
+        loop = new SendLoop(this, open.generation(), serial);
         loop.open(requireNonNull(connection), before);
       } else if (effect instanceof SendMachine.Close) {
         requireNonNull(loop).close();

@@ -37,9 +37,11 @@ final class SendLoop {
 
   void open(Connection connection, Link.Declaration before) {
     queue(() -> {
-      before.declare(connection);
-      sender = connection.sender(buffer.target, this::fail);
-      buffer.fire(machine -> machine.opened(generation));
+      if (enter(null)) {
+        before.declare(connection);
+        sender = connection.sender(buffer.target, this::fail);
+        buffer.fire(machine -> machine.opened(generation));
+      }
     });
   }
 

@@ -95,7 +95,7 @@ final class BrokerMove {
           of.isBehind(connection)
               ? new Depth(1, 0, true)
               : connection.count(of.group.queue()).orElse(new Depth(0, 0, true)));
-    } catch (BrokerException e) {
+    } catch (BrokerException | RuntimeException | Error e) {
       return Optional.empty();
     }
   }

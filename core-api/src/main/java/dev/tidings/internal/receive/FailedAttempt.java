@@ -62,7 +62,7 @@ final class FailedAttempt extends Failed {
     int attempts = envelope.retryHeaders().attempts();
     var chosen = failure.find(RetryAfterException.class).map(RetryAfterException::delay);
     Verdict verdict = attempts >= delays.size()
-        ? Verdict.EXHAUSTED
+        ? attempts > delays.size() ? Verdict.SPARED : Verdict.EXHAUSTED
         : chosen.isPresent() ? Verdict.RETRY_AFTER : Verdict.RETRY;
     Duration delay = chosen.orElse(delays.get(Math.min(attempts, delays.size() - 1)));
     return new FailedAttempt(tried, envelope, failure, others, verdict, adjust.apply(delay));

@@ -7,6 +7,7 @@ import dev.tidings.spi.Connection;
 import dev.tidings.spi.Received;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A job with its delivery. */
@@ -30,8 +31,8 @@ final class ReceivedJob extends Job {
   /** What the broker has recorded of its starts, if it is a suspect. */
   StartLog.@Nullable Starts starts;
 
-  /** Whether a copy shares its body, and may still be on its way. */
-  volatile boolean copied;
+  /** The copies that share its body, and may still be on their way. */
+  final AtomicInteger copying = new AtomicInteger();
 
   ReceivedJob(ConsumerDriver owner, Connection connection, Received received, boolean first) {
     super(
@@ -49,7 +50,7 @@ final class ReceivedJob extends Job {
   }
 
   void free() {
-    if (!copied) {
+    if (copying.get() == 0) {
       received.message().body().free();
     }
   }

@@ -83,8 +83,7 @@ final class RetrySender {
     Failure failure = Failure.hopeless(
         Failure.DELIVERY_LIMIT,
         "it was delivered " + job.received.deliveries()
-            + " times, and each time that it ran alone it never finished; it may be killing the"
-            + " process, or connections keep dropping");
+            + " times without being settled; it may be killing the process, or connections keep dropping");
     return FailedAttempt.of(
         message, processor.headers(job, message), failure, List.of(), delay -> delay);
   }
@@ -99,7 +98,7 @@ final class RetrySender {
     boolean dead = effect instanceof Effect.Park;
     SendBuffer buffer =
         publishing.buffer(to.link, dead ? to.group.deadLetters() : to.group.queue());
-    job.copied = true;
+    job.copying.incrementAndGet();
     Pending pending = buffer.sendCopy(
         copy,
         of,
@@ -110,6 +109,7 @@ final class RetrySender {
         (receipt, error) -> driver.guarded(() -> {
           boolean wanted = unconfirmed.remove(pending) != null;
           if (error == null) {
+            job.copying.decrementAndGet();
             onStored.run();
           } else if (wanted && nextError.passed()) {
             nextError = Deadline.in(PATIENCE);

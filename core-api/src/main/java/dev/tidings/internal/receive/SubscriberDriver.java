@@ -189,7 +189,7 @@ final class SubscriberDriver {
       fire(ReceiveMachine::abort);
       await(Deadline.in(Duration.ofSeconds(1)), ReceiveMachine::isClosed);
     }
-    startLog.flush(deadline);
+    startLog.flush(Deadline.in(Duration.ofSeconds(2)));
     consumers.forEach(ConsumerDriver::detach);
     quarantine.drivers.remove(this);
     workers.shutdown();

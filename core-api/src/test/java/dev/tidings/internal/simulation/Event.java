@@ -21,6 +21,8 @@ final class Event {
     HANGING,
     /** Its first attempt hangs for a while past its interrupt. */
     DEAF,
+    /** Every attempt hangs until it is interrupted. */
+    ENDLESS,
     /** It runs out of memory unless it has the process to itself. */
     HUNGRY
   }

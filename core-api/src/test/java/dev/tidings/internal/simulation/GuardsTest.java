@@ -37,7 +37,7 @@ class GuardsTest {
       3 ~ a handler starts only with the turn ~ receive/machine/Scheduler ~ && now < consumer.turnUntil; ~ ;
       3 ~ a successor waits out the lease ~ receive/machine/Scheduler ~ effects.isDue(consumer.turnFrom, now) && ~ true &&
       3 ~ what follows a resent message is resent ~ publish/machine/SendMachine ~ written.forEach(entry -> entry.resends++); ~ written.forEach(entry -> entry.resends++); written.forEach(this::confirm); remove(written, entry -> entry.reported);
-      4 ~ closing waits for the handlers ~ receive/machine/FlowControl ~ Policy.Mode.BROADCAST || !consumer.isBusy() ~ Policy.Mode.BROADCAST || true
+      4 ~ closing waits for the handlers ~ receive/machine/FlowControl ~ Policy.Mode.BROADCAST || !consumer.isBusy(now) ~ Policy.Mode.BROADCAST || true
       4 ~ the window goes back before the broker takes it ~ receive/machine/FlowControl ~ consumer.block = Block.EXPIRY; ~ ;
       5 ~ credit runs out at the memory bound ~ receive/machine/Consumer ~ sizer.overflowed(bytes / jobs.size()); ~ ;
       6 ~ what does not fit is spooled ~ receive/machine/ReceiveMachine ~ if (!job.onHeap) { ~ if (false) {

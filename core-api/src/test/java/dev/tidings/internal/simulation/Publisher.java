@@ -30,6 +30,9 @@ final class Publisher {
   /** What was written on an earlier connection never arrives. */
   private int connection;
 
+  /** The number of a message that breaks each sender, if there is one. */
+  private final int breaker;
+
   private long lastArrival;
   private long rejectsUntil;
   private boolean ticking;
@@ -38,6 +41,8 @@ final class Publisher {
     this.world = world;
     this.clock = world.clock;
     this.queue = queue;
+    this.breaker =
+        world.scenario.theme == Scenario.Theme.FAULTS && clock.chance(0.02) ? clock.upTo(20) : -1;
     fire(m -> m.connected(true));
   }
 
@@ -95,6 +100,11 @@ final class Publisher {
   }
 
   private void arrive(int sender, Publish publish) {
+    if (publish.event.number == breaker) {
+      world.rules.fault(TIMEOUT);
+      fire(m -> m.failed(sender, rejection));
+      return;
+    }
     boolean rejected = clock.now < rejectsUntil && clock.chance(0.5);
     if (!rejected || clock.chance(0.7)) {
       queue.store(publish.event, 0, 0);

@@ -101,6 +101,11 @@ final class Rules {
       require(event.kind == Kind.KILLER || externalFaults >= 3, 2, event, "is parked as a killer");
       return;
     }
+    require(
+        failure.attempts <= scenario.delays.size() || clock.now >= world.outageUntil,
+        8,
+        event,
+        "is parked in the outage that spared it");
     require(event.starts > 0, 2, event, "is parked untried");
     require(!failure.outOfMemory, 6, event, "is parked for the process's lack of memory");
     require(
@@ -272,6 +277,7 @@ final class Rules {
 
   /** Checks what must hold once everything has had its time. */
   void atEnd() {
+    require(world.isOver(), 9, "the work", "never ends");
     Map<String, Event> newest = new HashMap<>();
     for (Event event : scenario.events) {
       require(!event.confirmed || event.isSettled(), 1, event, "is never handled");

@@ -79,7 +79,7 @@ final class Scenario {
     return switch (theme) {
       case OUTAGE -> Kind.HEALTHY;
       case ORDINARY -> pick(dice, Kind.SLOW, Kind.FLAKY, Kind.HEALTHY);
-      case LONG -> pick(dice, Kind.BAD, Kind.FLAKY, Kind.HANGING, Kind.DEAF);
+      case LONG -> pick(dice, Kind.BAD, Kind.FLAKY, Kind.HANGING, Kind.DEAF, Kind.ENDLESS);
       case POISON, FAULTS ->
         dice.chance(0.05)
             ? pick(dice, Kind.HANGING, Kind.DEAF)

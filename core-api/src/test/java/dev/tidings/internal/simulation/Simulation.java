@@ -18,7 +18,7 @@ import java.util.Set;
  * Everything follows from the seed, so a breach can be run again exactly.
  */
 public final class Simulation {
-  private static final long LONGEST = 12 * 3600 * SECONDS;
+  private static final long LONGEST = 48 * 3600 * SECONDS;
   private static final int MOST_STEPS = 5_000_000;
 
   final Clock clock;
@@ -156,6 +156,10 @@ public final class Simulation {
   /** Returns the recorded starts of a message. */
   Set<Integer> starts(ModelQueue.Stored stored) {
     return starts.computeIfAbsent(stored, unused -> new HashSet<>());
+  }
+
+  boolean isOver() {
+    return over;
   }
 
   long killers() {

@@ -57,7 +57,8 @@ final class Worker {
       return;
     }
     world.rules.started(this);
-    boolean hangs = (event.kind == Kind.HANGING || event.kind == Kind.DEAF) && event.starts == 1;
+    boolean hangs = event.kind == Kind.ENDLESS
+        || ((event.kind == Kind.HANGING || event.kind == Kind.DEAF) && event.starts == 1);
     if (!hangs) {
       long usual = world.scenario.handlerTime;
       later(
@@ -101,7 +102,9 @@ final class Worker {
     }
     job.link.streak += !outOfMemory && (attempts == 0 || world.scenario.ordered()) ? 1 : 0;
     return new Failure(
-        attempts < delays.size() ? Failed.Verdict.RETRY : Failed.Verdict.EXHAUSTED,
+        attempts < delays.size()
+            ? Failed.Verdict.RETRY
+            : attempts == delays.size() ? Failed.Verdict.EXHAUSTED : Failed.Verdict.SPARED,
         delays.get(Math.min(attempts, delays.size() - 1)),
         attempts,
         outOfMemory);

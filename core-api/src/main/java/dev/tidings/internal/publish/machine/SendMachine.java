@@ -127,6 +127,9 @@ public final class SendMachine {
     if (state == State.OPENING && cause.isRefusal()) {
       waiting.forEach(entry -> fail(entry, cause));
       remove(waiting, entry -> true);
+    } else if (!written.isEmpty() && now >= written.element().deadline) {
+      // It may be what breaks each sender.
+      written.element().mustFollow = false;
     }
     rewind();
     backoff = Math.min(2000 * MILLIS, Math.max(50 * MILLIS, 2 * backoff));

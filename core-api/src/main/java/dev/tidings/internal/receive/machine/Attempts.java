@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of a job after each step: another attempt, a copy, or its end. */
 final class Attempts {
+  private static final long LONGEST_FAILING = 25 * 60 * SECONDS;
+
   private record Refused(Effect.Park park, long due) {}
 
   private final Policy policy;
@@ -61,6 +63,8 @@ final class Attempts {
   void finished(Task task, List<String> succeeded, List<? extends Failed> failures, long now) {
     Consumer consumer = task.consumer;
     Job job = task.job;
+    job.firstStart = task.retry == null ? task.startedAt : job.firstStart;
+    job.lastRun = now - task.startedAt;
     boolean wasExclusive = job.exclusive;
     for (Failed failure : failures) {
       // Running out of memory is the process's failure, unless it happens to this message alone.
@@ -87,13 +91,16 @@ final class Attempts {
     } else if (policy.mode() == Policy.Mode.BROADCAST) {
       effects.add(new Effect.Report(consumer, job, failure));
     } else if (failure.verdict == Failed.Verdict.HOPELESS
-        || (failure.verdict == Failed.Verdict.EXHAUSTED && !down)) {
+        || (failure.verdict == Failed.Verdict.EXHAUSTED && !down)
+        || (failure.verdict == Failed.Verdict.SPARED && consumer.outage.isOver(failure.handler))) {
       store(job, new Effect.Park(consumer, job, failure));
     } else if (policy.ordered()) {
       job.retries.add(new Job.Retry(failure, now + failure.delay));
       effects.add(new Effect.Retry(consumer, job, failure, failure.delay, true));
     } else {
-      long delay = down ? Math.max(failure.delay, Outage.SLOW_PACE) : failure.delay;
+      long delay = down || failure.verdict == Failed.Verdict.SPARED
+          ? Math.max(failure.delay, Outage.SLOW_PACE)
+          : failure.delay;
       consumer.outage.scheduled(job, now + delay);
       store(job, new Effect.Retry(consumer, job, failure, delay, false));
     }
@@ -150,12 +157,30 @@ final class Attempts {
       return letter.due() <= now;
     });
     for (Job job : consumer.jobs) {
-      if (job.state == Job.State.SLEEPING) {
+      if (consumer.block == Consumer.Block.EXPIRY && hasHadItsTime(consumer, job, now)) {
+        consumer.ready.remove(job);
+        scheduler.endIsolation(job, true, now);
+        job.retries.forEach(retry -> store(job, new Effect.Park(consumer, job, retry.failure())));
+        job.retries.clear();
+        advance(consumer, job, now);
+      } else if (job.state == Job.State.SLEEPING) {
         wakeIfDue(consumer, job, now);
       } else if (job.state == Job.State.STORING && now - job.since >= SECONDS) {
         consumer.keep(job);
       }
     }
+  }
+
+  /** Whether a job's attempts do not fit in one window. In the next they would start afresh. */
+  private boolean hasHadItsTime(Consumer consumer, Job job, long now) {
+    return policy.ordered()
+        && (job.state == Job.State.SLEEPING || job.state == Job.State.WAITING)
+        && !job.retries.isEmpty()
+        && now - job.firstStart + job.lastRun >= LONGEST_FAILING
+        && job.retries.stream()
+            .allMatch(retry -> retry.failure().verdict == Failed.Verdict.RETRY
+                && retry.failure().spent
+                && !consumer.outage.isDown(retry.failure().handler));
   }
 
   private void wakeIfDue(Consumer consumer, Job job, long now) {

@@ -115,6 +115,11 @@ public final class Consumer {
 
   private boolean wasLost;
 
+  /**
+   * How often it has closed on purpose with work in hand, which a broker may count as deliveries.
+   */
+  int closes;
+
   Consumer(Policy policy) {
     this.policy = policy;
     this.sizer = new WindowSizer(policy);
@@ -135,10 +140,11 @@ public final class Consumer {
     return next != null && next.suspect;
   }
 
-  /** Whether closing now would repeat work. */
-  boolean isBusy() {
+  /** Whether closing now would repeat work. A copy that the broker will not take is given up. */
+  boolean isBusy(long now) {
     return jobs.stream()
-        .anyMatch(job -> job.state == Job.State.ACTIVE || job.state == Job.State.STORING);
+        .anyMatch(job -> job.state == Job.State.ACTIVE
+            || (job.state == Job.State.STORING && now - job.since < 15 * SECONDS));
   }
 
   Effect open() {
@@ -167,12 +173,14 @@ public final class Consumer {
       // The last instance may not know yet that it has lost the turn.
       turnFrom = job.deliveries > 1 || wasLost ? now + LEASE : 0;
     }
+    closes = wasLost || (takingOver && job.deliveries == 1) ? 0 : closes;
     takingOver = false;
     wasLost = false;
     lastProgress = jobs.isEmpty() ? now : lastProgress;
     job.arrivedAt = silentSince = now;
     job.enter(policy.ordered() ? Job.State.UNREAD : Job.State.WAITING, now);
-    job.suspect = job.deliveries >= SUSPECT_DELIVERIES && policy.mode() != Policy.Mode.BROADCAST;
+    job.suspect =
+        job.deliveries - closes >= SUSPECT_DELIVERIES && policy.mode() != Policy.Mode.BROADCAST;
     isolating |= job.suspect;
     // One that a worker is free for would only be read back at once.
     job.onHeap = heapBytes + job.bytes <= policy.memory() || jobs.size() < policy.concurrency();

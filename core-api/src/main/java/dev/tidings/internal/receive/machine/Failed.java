@@ -12,6 +12,8 @@ public class Failed {
     RETRY_AFTER,
     /** It has used up its retries. */
     EXHAUSTED,
+    /** It had used them up before this attempt, and an outage kept it from being parked. */
+    SPARED,
     /** It is never retried. */
     HOPELESS,
     /** The handler did not start, because one before it timed out. */

@@ -60,7 +60,7 @@ final class FlowControl {
       }
     } else if (leaving
         && consumer.isReceiving()
-        && (policy.mode() == Policy.Mode.BROADCAST || !consumer.isBusy())) {
+        && (policy.mode() == Policy.Mode.BROADCAST || !consumer.isBusy(now))) {
       end(consumer, null, now);
     } else if (consumer.state != State.OPEN) {
       return;
@@ -69,7 +69,7 @@ final class FlowControl {
         giveBack(consumer, now);
       }
     } else if (consumer.block == Block.RESIZE) {
-      if (!policy.ordered() || !consumer.isBusy()) {
+      if (!policy.ordered() || !consumer.isBusy(now)) {
         giveBack(consumer, now);
       }
     } else {
@@ -101,6 +101,8 @@ final class FlowControl {
     if (consumer.state != State.CLOSED && consumer.state != State.CLOSING) {
       if (cause != null) {
         consumer.lost(cause, now);
+      } else if (policy.ordered() && !consumer.jobs.isEmpty()) {
+        consumer.closes++;
       }
       acknowledge(consumer);
       drop(consumer, job -> true, now);

@@ -44,6 +44,11 @@ public class Job {
   /** When its state last changed. */
   long since;
 
+  /** When its first attempt began, and how long its last one took. */
+  long firstStart;
+
+  long lastRun;
+
   @Nullable
   String key;
 

@@ -4,9 +4,11 @@ import static dev.tidings.internal.receive.machine.Policy.MILLIS;
 import static dev.tidings.internal.receive.machine.Policy.SECONDS;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A circuit breaker for one consumer. It keeps a failure downstream from filling the broker. */
@@ -40,7 +42,12 @@ final class Outage {
   private final Map<String, Streak> streaks = new HashMap<>();
   private final PriorityQueue<Scheduled> scheduled =
       new PriorityQueue<>((a, b) -> Long.compare(a.due, b.due));
+
+  /** The handlers that have succeeded here, and have failed no fresh message since. */
+  private final Set<String> working = new HashSet<>();
+
   private long scheduledBytes;
+  private long lastBusy;
   private long nextStart;
   private boolean retriedIsNext;
 
@@ -59,6 +66,13 @@ final class Outage {
     return streak != null && streak.failures >= FAILURES;
   }
 
+  /** Whether an outage that this or another instance has seen is known to have ended. */
+  boolean isOver(@Nullable String handler) {
+    return (!policy.outages() || policy.ordered())
+        ? !isDown(handler)
+        : handler == null || working.contains(handler);
+  }
+
   long nextStart() {
     return pace == 0 ? 0 : nextStart;
   }
@@ -74,9 +88,13 @@ final class Outage {
 
   /** Learns how an attempt ended. */
   void finished(Task task, List<String> succeeded, List<? extends Failed> failures, long now) {
+    for (String handler : succeeded) {
+      working.add(handler);
+    }
     if (!policy.outages() || (pace == 0 && streaks.isEmpty() && failures.isEmpty())) {
       return;
     }
+    lastBusy = now;
     succeeded.forEach(streaks::remove);
     boolean probed = false;
     for (Failed failure : failures) {
@@ -85,6 +103,7 @@ final class Outage {
       }
       if (failure.handler != null && (failure.first || policy.ordered())) {
         Streak streak = streaks.computeIfAbsent(failure.handler, name -> new Streak());
+        working.remove(failure.handler);
         streak.failures++;
         streak.messages += failure.first ? 1 : 0;
         streak.bytes += failure.first ? task.job.bytes : 0;
@@ -109,7 +128,16 @@ final class Outage {
     return scheduled.size() >= MOST_SCHEDULED || scheduledBytes >= MOST_SCHEDULED_BYTES;
   }
 
-  void update(long now) {
+  /** With nothing to try and nothing to wait for, as when others have done the work, it is over. */
+  void tick(boolean idle, long now) {
+    lastBusy = idle && scheduled.isEmpty() ? lastBusy : now;
+    if (pace > 0 && now - lastBusy >= 2 * SLOW_PACE) {
+      streaks.clear();
+    }
+    update(now);
+  }
+
+  private void update(long now) {
     while (!scheduled.isEmpty() && scheduled.element().due <= now) {
       scheduledBytes -= scheduled.remove().bytes;
     }

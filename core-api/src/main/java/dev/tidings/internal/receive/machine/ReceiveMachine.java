@@ -73,7 +73,10 @@ public final class ReceiveMachine {
   /** Gives up on whatever still runs. */
   public void abort() {
     paused = true;
-    scheduler.tasks.forEach(task -> effects.add(new Effect.Interrupt(task, false)));
+    for (Task task : scheduler.tasks) {
+      effects.add(new Effect.Interrupt(task, false));
+      scheduler.endIsolation(task.job, true, now);
+    }
     consumers.forEach(consumer -> flow.end(consumer, null, now));
   }
 
@@ -218,9 +221,9 @@ public final class ReceiveMachine {
       recorded(suspect.job(), 0);
     }
     for (Consumer consumer : consumers) {
-      consumer.outage.update(now);
-      attempts.tick(consumer, now);
+      consumer.outage.tick(consumer.jobs.isEmpty() && consumer.window.messages() > 0, now);
       flow.tick(consumer, now);
+      attempts.tick(consumer, now);
     }
   }
 

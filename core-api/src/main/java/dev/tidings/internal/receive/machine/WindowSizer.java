@@ -86,8 +86,8 @@ final class WindowSizer {
     if (!shared) {
       window = differsEnough(best, size) ? new Window(best, window.readAheadBytes()) : window;
     } else if (best > size
-        // What came back once is not taken ahead again, so that its delivery count stays low.
-        ? job.deliveries == 1 && differsEnough(best, size)
+        // Giving a message back again would raise its count, and could break one thread's order.
+        ? job.deliveries <= (least == 1 ? 1 : 2) && differsEnough(best, size)
         : differsEnough(best, size) || (window.readAheadBytes() > 0 && inTime <= SLOW / 4)) {
       window = new Window(best, inTime <= Math.max(SLOW, least) ? 0 : readAhead(inTime * mean));
     }
