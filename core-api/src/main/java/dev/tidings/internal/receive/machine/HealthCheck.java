@@ -37,6 +37,7 @@ final class HealthCheck {
     } else if (stuck > 0 && scheduler.runsAlone(consumer)) {
       return "a suspect message must run alone, and a handler has been running for over a minute";
     }
+    long patience = stuck > 0 && consumer.policy.ordered() ? Scheduler.PATIENCE : ReceiveMachine.STUCK;
     boolean blocked = !consumer.shares()
         || consumer.isolating
         || consumer.block != Block.NONE
@@ -44,9 +45,9 @@ final class HealthCheck {
     return blocked
             && !consumer.jobs.isEmpty()
             && now - Math.max(consumer.lastProgress, scheduler.gate(consumer))
-                >= ReceiveMachine.STUCK
-        ? "no message has been finished for over a minute, and " + consumer.jobs.size()
-            + " wait for a handler or a retry"
+                >= patience
+        ? consumer.jobs.size()
+            + " messages are held up by a handler or a retry that has taken over a minute"
         : null;
   }
 }
