@@ -137,7 +137,8 @@ final class Deployment implements AutoCloseable {
       int ordered = finished(Group.ORDERED);
       if (System.nanoTime() - progressLogged > Duration.ofSeconds(1).toNanos()) {
         progressLogged = System.nanoTime();
-        log("PROGRESS published " + results.started() + "; all finished below " + plain + " in the plain group and " + ordered + " in the ordered");
+        log("PROGRESS published " + results.started() + "; all finished below " + plain
+            + " in the plain group and " + ordered + " in the ordered");
       }
       return Math.min(plain, ordered);
     });
