@@ -37,15 +37,15 @@ final class HealthCheck {
     } else if (stuck > 0 && scheduler.runsAlone(consumer)) {
       return "a suspect message must run alone, and a handler has been running for over a minute";
     }
-    long patience = stuck > 0 && consumer.policy.ordered() ? Scheduler.PATIENCE : ReceiveMachine.STUCK;
+    long patience =
+        stuck > 0 && consumer.policy.ordered() ? Scheduler.PATIENCE : ReceiveMachine.STUCK;
     boolean blocked = !consumer.shares()
         || consumer.isolating
         || consumer.block != Block.NONE
         || consumer.jobs.size() >= consumer.window.messages();
     return blocked
             && !consumer.jobs.isEmpty()
-            && now - Math.max(consumer.lastProgress, scheduler.gate(consumer))
-                >= patience
+            && now - Math.max(consumer.lastProgress, scheduler.gate(consumer)) >= patience
         ? consumer.jobs.size()
             + " messages are held up by a handler or a retry that has taken over a minute"
         : null;
