@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Consumes one queue on an AMQP channel of its own.
  *
  * <p>A consumer's prefetch is fixed, so a new window takes a new consumer. What the cancelled one
- * holds stays on the channel, and counts towards the window.
+ * holds stays on the channel, and counts towards the window. A message that is on its way to a
+ * cancelled consumer goes back to the queue, and may be overtaken. So a change waits until the
+ * consumer is full or idle, unless it already holds too much.
  */
 final class RabbitReceiver implements Receiver {
   /** How the window may change. */
@@ -55,6 +57,7 @@ final class RabbitReceiver implements Receiver {
   private final Map<Long, Long> held = new LinkedHashMap<>();
 
   private long lastTag;
+  private long lastArrival = System.nanoTime() - QUICK_NANOS;
 
   /** The deliveries up to this tag came through cancelled consumers, which hold so many still. */
   private long lastOldTag;
@@ -134,8 +137,19 @@ final class RabbitReceiver implements Receiver {
   }
 
   private synchronized void arrived(long tag) {
-    held.put(tag, System.nanoTime());
+    lastArrival = System.nanoTime();
+    held.put(tag, lastArrival);
     lastTag = tag;
+  }
+
+  /** Whether to replace the consumer now, if so many of the old deliveries are acknowledged. */
+  private synchronized boolean isDue(long oldDone) {
+    boolean still =
+        held.size() - heldByOld >= prefetch || System.nanoTime() - lastArrival >= QUICK_NANOS;
+    if (prefetch > window) {
+      return still || held.size() >= window;
+    }
+    return still && window - (heldByOld - oldDone) - prefetch > window / 16;
   }
 
   private void cancel() throws IOException {
@@ -151,10 +165,7 @@ final class RabbitReceiver implements Receiver {
     }
   }
 
-  /**
-   * A message that is on its way when its consumer is cancelled goes back to the queue out of
-   * order. Nothing is being acknowledged now, so the flow soon runs dry.
-   */
+  /** Nothing is being acknowledged now, so the flow soon runs dry. */
   private void awaitLull() {
     long seen = -1;
     for (int waited = 0, quiet = 0; waited < 200 && quiet < 20; waited++, quiet++) {
@@ -171,6 +182,25 @@ final class RabbitReceiver implements Receiver {
 
   @Override
   public void acknowledge(List<Received> messages) throws BrokerException {
+    long oldDone =
+        messages.stream().filter(message -> (Long) message.tag() <= lastOldTag).count();
+    try {
+      // Before the acknowledgements, which would give it credit again.
+      boolean replace = isDue(oldDone);
+      if (replace) {
+        cancel();
+      }
+      boolean quick = settle(messages);
+      if (replace) {
+        consume(quick && resizing == Resizing.LOOSE ? window : window - heldByOld);
+      }
+    } catch (IOException | ShutdownSignalException e) {
+      throw Errors.of(e);
+    }
+  }
+
+  /** Sends acknowledgements, and says whether the work was quick. */
+  private boolean settle(List<Received> messages) throws IOException {
     long now = System.nanoTime();
     Set<Long> tags = tags(messages);
     long run = 0;
@@ -192,22 +222,15 @@ final class RabbitReceiver implements Receiver {
     }
     long backlog = Math.max(0, acksThroughAt - now) + (1 + tags.size()) * ACK_NANOS;
     acksThroughAt = now + Math.min(backlog, 50 * ACK_NANOS);
-    try {
-      if (run > 0) {
-        channel.basicAck(run, true);
-      }
-      for (Received message : messages) {
-        if (tags.contains((Long) message.tag())) {
-          channel.basicAck((Long) message.tag(), false);
-        }
-      }
-      if (window - heldByOld - prefetch > window / 16) {
-        cancel();
-        consume(quick && resizing == Resizing.LOOSE ? window : window - heldByOld);
-      }
-    } catch (IOException | ShutdownSignalException e) {
-      throw Errors.of(e);
+    if (run > 0) {
+      channel.basicAck(run, true);
     }
+    for (Received message : messages) {
+      if (tags.contains((Long) message.tag())) {
+        channel.basicAck((Long) message.tag(), false);
+      }
+    }
+    return quick;
   }
 
   private static Set<Long> tags(List<Received> messages) {
@@ -219,8 +242,8 @@ final class RabbitReceiver implements Receiver {
   @Override
   public boolean resize(Window next) throws BrokerException {
     try {
-      if (resizing != Resizing.FIXED && next.messages() != window) {
-        window = next.messages();
+      window = resizing == Resizing.FIXED ? window : next.messages();
+      if (isDue(0)) {
         cancel();
         consume(window - heldByOld);
       }
