@@ -117,8 +117,11 @@ public interface Extension {
   /** The handler, and the extensions that were added after this one. */
   @FunctionalInterface
   interface Invocation {
-    /** Runs them, and waits for any stage that the handler returns. */
-    void proceed() throws Throwable;
+    /**
+     * Runs them on this thread. Returns the stage that the handler returned, or else one that is
+     * complete. The attempt ends with that stage.
+     */
+    CompletionStage<?> proceed() throws Throwable;
   }
 
   /** What became of a received message that was not handled. */

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -33,6 +34,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Extensions {
   private static final Logger LOG = LoggerFactory.getLogger(Extensions.class);
+  /** The stage of a handler that returns none. */
+  public static final CompletionStage<?> DONE = CompletableFuture.completedStage(true);
+
   private static final String MESSAGE_ID = "messageId";
 
   private final List<Extension> all;
@@ -111,19 +115,29 @@ public final class Extensions {
    * @param inbox whether its subscriber says {@code inbox = true}
    * @param again whether this is a replay that asked to be handled again
    */
-  public void handle(
+  public CompletionStage<?> handle(
       Extension.HandlerCall call, boolean inbox, boolean again, Extension.Invocation handler)
       throws Throwable {
-    Extension.Invocation chain = handler;
+    AtomicReference<CompletionStage<?>> stage = new AtomicReference<>(DONE);
+    Extension.Invocation chain = () -> {
+      stage.set(handler.proceed());
+      return requireNonNull(stage.get());
+    };
     for (int i = all.size() - 1; i >= 0; i--) {
       Extension extension = all.get(i);
       Extension.Invocation inner = chain;
       Extension.Invocation next = inbox && extension instanceof Inbox store
-          ? () -> store.handleOnce(call, again, inner)
+          ? () -> {
+            store.handleOnce(call, again, inner);
+            return DONE;
+          }
           : inner;
-      chain = () -> extension.handle(call, next);
+      chain = () -> {
+        extension.handle(call, next);
+        return requireNonNull(stage.get());
+      };
     }
-    chain.proceed();
+    return chain.proceed();
   }
 
   /** Tells the listeners what became of a received message. */

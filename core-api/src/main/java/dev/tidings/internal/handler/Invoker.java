@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
  * context.
  */
 public final class Invoker {
+  /** What must succeed before an inbox commits. */
+  public interface BeforeCommit {
+    /** Waits for it. */
+    void run() throws Exception;
+  }
+
   private record Call(@Nullable String group, String channel, String handler, Delivery delivery)
       implements Extension.HandlerCall {}
 
@@ -32,36 +38,33 @@ public final class Invoker {
   }
 
   /**
-   * Runs a handler, and waits for the stage that it may return.
+   * Runs a handler, and returns its stage, which is {@link Extensions#DONE} if it has none.
    *
    * @param again whether this is a replay that asked to be handled again
    * @param beforeCommit run after a handler with an inbox, while its transaction is still open
    */
-  public void run(
-      Plan.Call call, Delivery delivery, boolean again, Extension.Invocation beforeCommit)
+  public CompletionStage<?> run(
+      Plan.Call call, Delivery delivery, boolean again, BeforeCommit beforeCommit)
       throws Throwable {
     Handler handler = call.handler();
     try (LogContext context = logContext(delivery)) {
-      if (extensions.isEmpty()) {
-        invoke(call, delivery, beforeCommit);
-      } else {
-        extensions.handle(
-            new Call(group, channel, handler.name(), delivery),
-            handler.inbox(),
-            again,
-            () -> invoke(call, delivery, beforeCommit));
-      }
+      return extensions.isEmpty()
+          ? invoke(call, delivery, beforeCommit)
+          : extensions.handle(
+              new Call(group, channel, handler.name(), delivery),
+              handler.inbox(),
+              again,
+              () -> invoke(call, delivery, beforeCommit));
     }
   }
 
-  private static void invoke(Plan.Call call, Delivery delivery, Extension.Invocation beforeCommit)
-      throws Throwable {
-    if (call.handler().body().run(call.payload(), delivery) instanceof CompletionStage<?> stage) {
-      stage.toCompletableFuture().get();
-    }
+  private static CompletionStage<?> invoke(
+      Plan.Call call, Delivery delivery, BeforeCommit beforeCommit) throws Throwable {
+    Object result = call.handler().body().run(call.payload(), delivery);
     if (call.handler().inbox()) {
-      beforeCommit.proceed();
+      beforeCommit.run();
     }
+    return result instanceof CompletionStage<?> stage ? stage : Extensions.DONE;
   }
 
   /** Tells the extensions what became of a message. */

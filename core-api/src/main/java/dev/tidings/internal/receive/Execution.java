@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class Execution {
 
   private @Nullable Prepared prepared;
   private @Nullable Thread thread;
+  private @Nullable CompletableFuture<?> stage;
   private boolean interrupted;
   private boolean ended;
 
@@ -44,33 +46,45 @@ final class Execution {
     this.driver = driver;
   }
 
-  /** Runs it on this thread, and returns the events that follow from it. */
+  /** Runs it on this thread, as far as that goes, and returns the events that follow. */
   Consumer<ReceiveMachine> run() {
+    Prepared read;
     synchronized (this) {
+      if (ended) {
+        return machine -> machine.returned(task);
+      }
       thread = Thread.currentThread();
+      read = prepared;
     }
     try {
-      Prepared read = job.prepared == null ? null : job.prepared.get();
-      job.prepared = null;
-      read = read != null ? read : processor.prepare(job, message());
-      if (task.reading()) {
-        job.prepared = new WeakReference<>(read);
-      } else {
-        callHandlers(read);
-      }
-      Consumer<ReceiveMachine> result =
-          !end() ? machine -> {} : task.reading() ? key(read.plan()) : result(read, results);
-      return machine -> {
-        machine.returned(task);
-        result.accept(machine);
-      };
+      read = read != null ? read : read();
+      return task.reading() || callHandlers(read) ? returned(read) : machine -> {};
     } finally {
       synchronized (this) {
-        thread = null;
-        prepared = null;
+        // Once a stage has completed, another worker may have gone on already.
+        thread = Thread.currentThread().equals(thread) ? null : thread;
       }
       Thread.interrupted();
     }
+  }
+
+  private Prepared read() {
+    Prepared read = job.prepared == null ? null : job.prepared.get();
+    read = read != null ? read : processor.prepare(job, message());
+    job.prepared = task.reading() ? new WeakReference<>(read) : null;
+    if (!task.reading() && read.plan().skipped()) {
+      processor.note(Kind.SKIPPED, read.envelope());
+    }
+    return read;
+  }
+
+  private Consumer<ReceiveMachine> returned(Prepared read) {
+    Consumer<ReceiveMachine> result =
+        !end() ? machine -> {} : task.reading() ? key(read.plan()) : result(read, results);
+    return machine -> {
+      machine.returned(task);
+      result.accept(machine);
+    };
   }
 
   private Message message() {
@@ -88,33 +102,66 @@ final class Execution {
     return machine -> machine.read(task, outOfMemory ? null : plan.key());
   }
 
-  private void callHandlers(Prepared read) {
-    if (read.plan().skipped()) {
-      processor.note(Kind.SKIPPED, read.envelope());
-    }
-    for (Plan.Call call : read.plan().calls()) {
+  /**
+   * Calls the handlers that are left. False if one has returned a stage, which goes on from there.
+   */
+  private boolean callHandlers(Prepared read) {
+    List<Plan.Call> calls = read.plan().calls();
+    while (results.size() < calls.size()) {
+      Plan.Call call = calls.get(results.size());
       synchronized (this) {
-        prepared = read;
         if (ended || interrupted) {
-          return;
+          return true;
         }
+        prepared = read;
         // A handler that leaves its thread interrupted must not fail the next one.
         Thread.interrupted();
       }
-      CompletableFuture<?> outcome = processor.call(job, read.envelope(), call);
-      synchronized (this) {
-        results.add(
-            outcome == null
-                ? SUCCESS
-                : outcome.handle(
-                    (none, error) -> error == null ? null : Failure.thrown(call.handler(), error)));
+      Processor.Called called = processor.call(job, read.envelope(), call);
+      if (called.stage() != null) {
+        await(read, call, called.stage(), called.outcome());
+        return false;
       }
+      add(call, called.outcome());
     }
+    return true;
+  }
+
+  private void await(
+      Prepared read, Plan.Call call, CompletionStage<?> work, @Nullable CompletableFuture<?> then) {
+    CompletableFuture<Object> done = new CompletableFuture<>();
+    var unused = done.whenComplete((value, error) -> driver.guarded(() -> {
+      add(call, error != null ? done : then);
+      if (results.size() < read.plan().calls().size() && !isEnded()) {
+        driver.start(this);
+      } else {
+        driver.fire(returned(read));
+      }
+    }));
+    synchronized (this) {
+      stage = done;
+    }
+    work.whenComplete((value, error) -> {
+      var unusedFirst = error == null ? done.complete(value) : done.completeExceptionally(error);
+    });
+  }
+
+  private synchronized void add(Plan.Call call, @Nullable CompletableFuture<?> outcome) {
+    results.add(
+        outcome == null
+            ? SUCCESS
+            : outcome.handle(
+                (none, error) -> error == null ? null : Failure.thrown(call.handler(), error)));
+  }
+
+  private synchronized boolean isEnded() {
+    return ended;
   }
 
   private synchronized boolean end() {
     boolean first = !ended;
     ended = true;
+    prepared = null;
     return first;
   }
 
@@ -163,14 +210,16 @@ final class Execution {
   /** Fails the attempt, whether or not its thread ever returns. */
   void timeOut(Duration limit) {
     TimeoutException error;
+    CompletableFuture<?> waitingFor;
     Prepared read;
     List<CompletableFuture<@Nullable Failure>> known;
     synchronized (this) {
+      read = prepared;
+      waitingFor = stage;
       if (!end()) {
         return;
       }
       error = whereItIs("it ran for longer than handler.timeout, " + Durations.format(limit));
-      read = prepared;
       known = new ArrayList<>(results);
       interrupt();
     }
@@ -186,6 +235,10 @@ final class Execution {
       known.add(CompletableFuture.completedFuture(Failure.thrown(handler, error)));
     }
     driver.fire(result(read, known));
+    // A stage holds no thread, so only a key has reason to wait for it.
+    if (waitingFor != null && !processor.subscriber.ordered()) {
+      waitingFor.completeExceptionally(error);
+    }
   }
 
   void warn() {

@@ -2,6 +2,7 @@ package dev.tidings.internal.receive;
 
 import dev.tidings.Extension.Outcome.Kind;
 import dev.tidings.Metadata;
+import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.extension.LogContext;
 import dev.tidings.internal.handler.Failure;
 import dev.tidings.internal.handler.HandlerDelivery;
@@ -18,6 +19,7 @@ import dev.tidings.spi.Message;
 import dev.tidings.spi.Received;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +31,15 @@ final class Processor {
   private static final Logger LOG = LoggerFactory.getLogger(Processor.class);
 
   record Prepared(Envelope envelope, Plan plan) {}
+
+  /**
+   * What is open once a handler's thread has returned. With neither, it has succeeded.
+   *
+   * @param stage the work that it returned
+   * @param outcome the confirmation of what it published, or what it threw
+   */
+  record Called(
+      @Nullable CompletionStage<?> stage, @Nullable CompletableFuture<?> outcome) {}
 
   final SubscriberDefinition subscriber;
   final Counters counters;
@@ -98,25 +109,24 @@ final class Processor {
     return RetryHeaders.replayed(envelope, false);
   }
 
-  /** Runs one handler. Null is plain success; otherwise the future tells. */
-  @Nullable
-  CompletableFuture<?> call(ReceivedJob job, Envelope envelope, Plan.Call call) {
+  /** Runs one handler. */
+  Called call(ReceivedJob job, Envelope envelope, Plan.Call call) {
     RetryHeaders marks = envelope.retryHeaders();
     boolean afterGap = !untold.isEmpty() && untold.remove(call.handler().token());
     PublishScope scope = PublishScope.open();
     try {
       // An inbox would remember the message as done, so what the handler published must be safe
       // before that commits.
-      invoker.run(
+      CompletionStage<?> stage = invoker.run(
           call,
           new HandlerDelivery(
               envelope, call, job.received.deliveries() > 1, afterGap, marks.isReplay()),
           marks.isReplayedAgain(),
           scope::await);
-      return scope.close();
+      return new Called(stage.equals(Extensions.DONE) ? null : stage, scope.close());
     } catch (Throwable error) {
       var unused = scope.close();
-      return CompletableFuture.failedFuture(error);
+      return new Called(null, CompletableFuture.failedFuture(error));
     }
   }
 

@@ -75,7 +75,7 @@ final class SubscriberDriver {
             if (free && own == null) {
               own = execution;
             } else {
-              workers.execute(() -> work(execution));
+              start(execution);
             }
           } else {
             carryOut(effect);
@@ -138,13 +138,14 @@ final class SubscriberDriver {
     }
   }
 
-  private void work(Execution first) {
-    guarded(() -> {
+  /** Gives an execution a worker. */
+  void start(Execution first) {
+    workers.execute(() -> guarded(() -> {
       Execution next = first;
       while (next != null) {
         next = fire(next.run(), true);
       }
-    });
+    }));
   }
 
   /** Runs work that owes the machine an event, which an error would leave it waiting for. */

@@ -50,10 +50,9 @@ final class HandlerSink implements Sink {
           target
               .invoker()
               .run(
-                  call,
-                  new HandlerDelivery(message, call, false, false, true),
-                  again,
-                  scope::await);
+                  call, new HandlerDelivery(message, call, false, false, true), again, scope::await)
+              .toCompletableFuture()
+              .get();
           scope.await();
           result = result == Result.UNREADABLE ? result : Result.REPLAYED;
         } catch (Throwable thrown) {

@@ -48,7 +48,11 @@ public final class Durations {
 
   /** Parses a duration or {@code none}, which becomes a time longer than any process runs. */
   static Duration parseTimeout(String text) {
-    return text.strip().equalsIgnoreCase("none") ? LONGEST : parse(text);
+    try {
+      return text.strip().equalsIgnoreCase("none") ? LONGEST : parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(e.getMessage() + "; for no limit, write none", e);
+    }
   }
 
   /** Parses retry delays with commas between them, or {@code none}. */

@@ -46,6 +46,7 @@ class GuardsTest {
       8 ~ an outage slows the consumer ~ receive/machine/Outage ~ return pace == 0 ? 0 : nextStart; ~ return 0;
       8 ~ an outage parks nothing ~ receive/machine/Attempts ~ Failed.Verdict.EXHAUSTED && !down ~ Failed.Verdict.EXHAUSTED
       9 ~ a stall shows in health ~ receive/machine/HealthCheck ~ return stall != null ~ return false
+      9 ~ retries do not make way for ever ~ receive/machine/Outage ~ && now < Math.max(nextStart, lastFinish) + search; ~ ;
       9 ~ every publish ends on time ~ publish/machine/SendMachine ~ entries().filter(entry -> now >= entry.deadline) ~ entries().takeWhile(entry -> now >= entry.deadline)
       """)
   void aMissingGuardIsFound(

@@ -50,6 +50,8 @@ final class Link {
   /** First attempts that have failed since the last success; in an ordered group, all. */
   int streak;
 
+  long lastHeld;
+
   private final Simulation world;
   private final Deque<Effect.OnBroker> effects = new ArrayDeque<>();
   private boolean busy;

@@ -38,6 +38,7 @@ final class Rules {
   private int externalFaults;
 
   private long lastMove;
+  private long lastSuccess;
   private long lastExcuse;
 
   Rules(Simulation world) {
@@ -137,8 +138,9 @@ final class Rules {
           !scenario.ordered()
               || other.task.reading()
               || !other.event.key.equals(event.key)
-              || (other.timedOut && !other.job.link.held.contains(other.job))
-              || (other.timedOut && other.job.receiver[0] != other.job.link.receiver),
+              || (other.timedOut
+                  && clock.now - other.job.arrivedAt() > 120 * SECONDS
+                  && scenario.theme == Scenario.Theme.LONG),
           3,
           event,
           "runs beside another of its key");
@@ -162,6 +164,7 @@ final class Rules {
     Event event = worker.event;
     require(event.successes++ == 0 || faultsUntil >= event.publishedAt, 4, event, "is repeated");
     worker.job.link.streak = 0;
+    lastSuccess = clock.now;
     applied.put(key(event), event);
     if (worker.startedAt < worker.instance.thawedAt) {
       excused.add(key(event));
@@ -259,12 +262,21 @@ final class Rules {
 
   private void checkOutage() {
     long lives = world.lives;
+    long most = Math.max(100, Math.min(2000, (32 << 20) / scenario.messageBytes));
     long bound =
-        lives * (100 + 2L * scenario.policy.concurrency()) + clock.now / (20 * SECONDS) * lives;
+        lives * (most + 2L * scenario.policy.concurrency()) + clock.now / (20 * SECONDS) * lives;
+    require(
+        lastSuccess >= world.outageUntil || clock.now < world.outageUntil + 65 * SECONDS,
+        9,
+        "the end of the outage",
+        "goes unseen");
     int waiting = world.queues.get(0).retries();
     require(waiting <= bound, 8, waiting + " messages", "wait for a retry");
     for (Instance instance : world.instances) {
       Link link = instance.links.get(0);
+      // One that has had nothing to try for a while cannot know whether the outage goes on.
+      link.lastHeld = link.held.isEmpty() ? link.lastHeld : clock.now;
+      link.streak = clock.now - link.lastHeld > 39 * SECONDS ? 0 : link.streak;
       require(
           !instance.alive
               || link.streak < 100 + scenario.policy.concurrency()

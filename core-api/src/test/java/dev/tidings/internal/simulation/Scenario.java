@@ -57,7 +57,7 @@ final class Scenario {
         8 << 20);
     instances = 1 + dice.upTo(3);
     channels = theme != Theme.OUTAGE && dice.chance(0.2) ? 2 : 1;
-    messageBytes = theme == Theme.OUTAGE || dice.chance(0.2) ? 1 << 20 : 2000;
+    messageBytes = dice.chance(theme == Theme.OUTAGE ? 0.5 : 0.2) ? 1 << 20 : 2000;
     handlerTime = theme == Theme.OUTAGE ? MILLIS : pick(dice, 1L, 1L, 20L, 200L) * MILLIS;
     duration = dice.between(2, 15) * SECONDS;
     delays = switch (theme) {

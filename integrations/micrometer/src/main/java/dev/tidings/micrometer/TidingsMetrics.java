@@ -95,16 +95,12 @@ public final class TidingsMetrics implements Extension {
   public void handle(HandlerCall call, Invocation handler) throws Throwable {
     countIfDeprecated("handle", call.delivery().type(), call.delivery().version());
     long began = clock.monotonicTime();
-    boolean succeeded = false;
-    try {
-      handler.proceed();
-      succeeded = true;
-    } finally {
-      handled
-          .of(succeeded)
-          .get(Names.group(call.group()), call.channel(), call.handler())
-          .record(clock.monotonicTime() - began, NANOSECONDS);
-    }
+    Ending.after(
+        handler,
+        error -> handled
+            .of(error == null)
+            .get(Names.group(call.group()), call.channel(), call.handler())
+            .record(clock.monotonicTime() - began, NANOSECONDS));
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.micrometer.tracing.propagation.Propagator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,12 +70,7 @@ public final class TidingsTracing implements Extension {
     Span span = start(
             message.headers(), Span.Kind.PRODUCER, "send", message.channel(), message.id())
         .tag("tidings.type", message.type());
-    confirmation.whenComplete((receipt, error) -> {
-      if (error != null) {
-        span.error(error);
-      }
-      span.end();
-    });
+    confirmation.whenComplete((receipt, error) -> end(span, error));
   }
 
   @Override
@@ -86,13 +82,15 @@ public final class TidingsTracing implements Extension {
         .tag("tidings.handler", call.handler())
         .tag("tidings.attempt", message.attempt());
     try (Tracer.SpanInScope scope = tracer.withSpan(span)) {
-      handler.proceed();
-    } catch (Throwable e) {
-      span.error(e);
-      throw e;
-    } finally {
-      span.end();
+      Ending.after(handler, error -> end(span, error));
     }
+  }
+
+  private static void end(Span span, @Nullable Throwable error) {
+    if (error != null) {
+      span.error(error);
+    }
+    span.end();
   }
 
   private Span start(

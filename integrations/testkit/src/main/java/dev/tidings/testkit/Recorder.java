@@ -52,9 +52,10 @@ final class Recorder implements RetryControl {
     }
     running.add(call);
     try {
-      handler.proceed();
-    } finally {
+      handler.proceed().whenComplete((value, error) -> running.remove(call));
+    } catch (Throwable e) {
       running.remove(call);
+      throw e;
     }
   }
 

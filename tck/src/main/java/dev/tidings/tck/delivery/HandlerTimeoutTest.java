@@ -25,6 +25,7 @@ import dev.tidings.tck.support.Step;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeoutException;
@@ -170,6 +171,62 @@ class HandlerTimeoutTest {
         () -> assertThat(handled.now()).containsExactly("a0 attempt 1", "b0 attempt 1"));
     release.complete(true);
     assertThat(handled.await(4)).endsWith("a0 attempt 2", "a1 attempt 1").hasSize(4);
+  }
+
+  @Subscriber(group = "g", ordered = true)
+  record DeferringInOrder(Inbox<String> handled, CompletionStage<Boolean> first) {
+    @Subscribe(topic = "timeout-ordered-stage")
+    CompletionStage<Boolean> on(String text) {
+      handled.add(text);
+      return handled.now().size() == 1 ? first : CompletableFuture.completedStage(true);
+    }
+  }
+
+  @Scenario
+  void orderedKeyWaitsForAStageThatTimedOutEvenThroughAPause(Stage stage) {
+    Tidings bus = stage.bus("handler.timeout=2s");
+    stage.closeLater(() -> release.complete(true));
+    Subscription subscription = bus.subscribe(new DeferringInOrder(handled, release));
+    bus.topic("timeout-ordered-stage", String.class).publishAll(List.of("first", "second"));
+    eventually(() -> assertThat(subscription.counts().retried()).isOne());
+
+    subscription.pause();
+    subscription.resume();
+
+    throughout(Duration.ofSeconds(5), () -> assertThat(handled.now()).containsExactly("first"));
+    release.complete(true);
+    assertThat(handled.await(3)).containsExactly("first", "first", "second");
+  }
+
+  @Subscriber(group = "g", concurrency = 300)
+  record Waiting(Inbox<Thread> threads, CompletionStage<Boolean> work) {
+    @Subscribe(topic = "timeout-waiting", name = "first")
+    CompletionStage<Boolean> first(String text) {
+      threads.add(Thread.currentThread());
+      return work;
+    }
+
+    @Subscribe(topic = "timeout-waiting", name = "second")
+    void second(String text) {}
+  }
+
+  @Scenario
+  void waitingStagesHoldNoThreads(Stage stage) {
+    Tidings bus = stage.bus();
+    Inbox<Thread> threads = new Inbox<>();
+    stage.closeLater(() -> release.complete(true));
+    Subscription subscription = bus.subscribe(new Waiting(threads, release));
+    Topic<String> topic = bus.topic("timeout-waiting", String.class);
+
+    for (int count = 1; count <= 100; count++) {
+      topic.publish("waits");
+      threads.await(count);
+    }
+
+    assertThat(Set.copyOf(threads.now())).hasSizeLessThan(50);
+    assertThat(subscription.counts().handled()).isZero();
+    release.complete(true);
+    eventually(() -> assertThat(subscription.counts().handled()).isEqualTo(200));
   }
 
   static final class Hanging {

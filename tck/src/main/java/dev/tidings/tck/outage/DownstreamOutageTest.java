@@ -66,6 +66,21 @@ class DownstreamOutageTest {
   }
 
   @Scenario
+  void itsEndIsSeenWhenNothingButRetriesIsLeft(Stage stage) {
+    Tidings bus = stage.bus("retry.delays=1s,5s,5s,5s,5s,5s,5s,5s");
+    Topic<String> topic = bus.topic(stage.channel(), String.class);
+    Subscription subscription = topic.subscribe("g", downstream::call);
+    List<String> texts = numbers(320);
+    topic.publishAll(texts);
+    eventually(() -> assertThat(downstream.failedTexts()).isEqualTo(texts.size()));
+
+    downstream.recover();
+
+    downstream.awaitOnceEach(texts);
+    assertNoneParked(subscription);
+  }
+
+  @Scenario
   void itTriesTenFreshMessagesASecond(Stage stage) {
     Tidings bus = stage.bus("retry.delays=1h", "groups.g.concurrency=4");
     Topic<String> topic = bus.topic(stage.channel(), String.class);

@@ -135,10 +135,14 @@ final class FlowControl {
       if (!running) {
         unused.add(job);
         scheduler.endIsolation(job, true, now);
-        scheduler.leaveKey(consumer, job);
+        if (!job.hanging) {
+          scheduler.leaveKey(consumer, job);
+        }
       }
     }
-    scheduler.freeHangingKeys(consumer);
+    if (consumer.block == Block.EXPIRY) {
+      scheduler.freeHangingKeys();
+    }
     consumer.ready.removeIf(job -> job.state == Job.State.DROPPED);
     consumer.unread.removeIf(job -> job.state == Job.State.DROPPED);
     effects.add(new Effect.Discard(unused));

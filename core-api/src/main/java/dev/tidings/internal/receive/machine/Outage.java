@@ -48,6 +48,7 @@ final class Outage {
 
   private long scheduledBytes;
   private long lastBusy;
+  private long lastFinish;
   private long nextStart;
   private boolean retriedIsNext;
 
@@ -78,8 +79,12 @@ final class Outage {
   }
 
   /** Whether a retry is to make way for a fresh message, if there is one. */
-  boolean prefersFreshTo(Job job) {
-    return isDown(job.retryOf) && (pace == FAST_PACE || !retriedIsNext);
+  boolean prefersFreshTo(Job job, long now) {
+    // There may be nothing but retries, which would make way for each other for ever.
+    long search = (pace == FAST_PACE ? 2 : 8) * SECONDS;
+    return isDown(job.retryOf)
+        && (pace == FAST_PACE || !retriedIsNext)
+        && now < Math.max(nextStart, lastFinish) + search;
   }
 
   void started(long now) {
@@ -94,7 +99,7 @@ final class Outage {
     if (!policy.outages() || (pace == 0 && streaks.isEmpty() && failures.isEmpty())) {
       return;
     }
-    lastBusy = now;
+    lastBusy = lastFinish = now;
     succeeded.forEach(streaks::remove);
     boolean probed = false;
     for (Failed failure : failures) {

@@ -238,10 +238,7 @@ public final class ReceiveMachine {
       task.timedOut = true;
       scheduler.hanging++;
       scheduler.endIsolation(task.job, false, now);
-      task.job.hanging = task.job.state != Job.State.DROPPED;
-      if (!task.job.hanging) {
-        scheduler.leaveKey(task.consumer, task.job);
-      }
+      task.job.hanging = true;
       effects.add(new Effect.Interrupt(task, true));
     } else if (policy.ordered()
         && task.job.state == Job.State.DROPPED

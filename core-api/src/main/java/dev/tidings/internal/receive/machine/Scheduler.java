@@ -94,7 +94,7 @@ final class Scheduler {
     if (job == null || freeWorkers() <= 0) {
       return false;
     }
-    if (consumer.outage.pace > 0 && consumer.shares() && consumer.outage.prefersFreshTo(job)) {
+    if (consumer.outage.pace > 0 && consumer.shares() && consumer.outage.prefersFreshTo(job, now)) {
       if (consumer.ready.size() > 1 && !job.kept && !isIsolated(job)) {
         consumer.ready.remove().enter(Job.State.STORING, now);
         job.copies++;
@@ -261,13 +261,13 @@ final class Scheduler {
     }
   }
 
-  /** Lets go of the keys that only a hanging handler of this consumer still holds. */
-  void freeHangingKeys(Consumer consumer) {
+  /** Lets go of the keys that only a hanging handler still holds. */
+  void freeHangingKeys() {
     keys.values().stream()
         .map(Deque::element)
-        .filter(first -> first.consumer().equals(consumer) && first.job().hanging)
+        .filter(first -> first.job().hanging && !first.consumer().jobs.contains(first.job()))
         .toList()
-        .forEach(first -> leaveKey(consumer, first.job()));
+        .forEach(first -> leaveKey(first.consumer(), first.job()));
   }
 
   /** Returns the window in which a consumer's deliveries can start soon. */

@@ -85,10 +85,13 @@ final class WindowSizer {
     bytes = 0;
     if (!shared) {
       window = differsEnough(best, size) ? new Window(best, window.readAheadBytes()) : window;
-    } else if (best > size
-        // Giving a message back again would raise its count, and could break one thread's order.
-        ? job.deliveries <= (least == 1 ? 1 : 2) && differsEnough(best, size)
-        : differsEnough(best, size) || (window.readAheadBytes() > 0 && inTime <= SLOW / 4)) {
+      return;
+    }
+    // Giving a message back again would raise its count, and could break one thread's order.
+    best = job.deliveries <= (least == 1 ? 1 : 2) ? best : Math.min(best, size);
+    // A window that only large messages kept narrow has a read-ahead, which would hoard small ones.
+    if (window.readAheadBytes() > 4 * inTime * mean
+        || (best != size && differsEnough(best, size))) {
       window = new Window(best, inTime <= Math.max(SLOW, least) ? 0 : readAhead(inTime * mean));
     }
   }
