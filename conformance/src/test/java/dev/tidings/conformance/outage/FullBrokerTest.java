@@ -129,7 +129,8 @@ class FullBrokerTest {
     held.publish("before");
 
     broker.block();
-    numbers(50).forEach(n -> {
+    // More than the megabyte of credit that an Artemis producer may have in hand.
+    numbers(150).forEach(n -> {
       var unused = held.publishAsync("x".repeat(10_000));
     });
 
