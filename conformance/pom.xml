@@ -54,7 +54,6 @@
       <groupId>dev.tidings</groupId>
       <artifactId>tidings-tck</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.tidings</groupId>

@@ -1,8 +1,8 @@
 package dev.tidings.benchmarks.harness;
 
 import dev.tidings.benchmarks.work.Build;
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;

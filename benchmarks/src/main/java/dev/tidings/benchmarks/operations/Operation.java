@@ -8,6 +8,7 @@ import dev.tidings.benchmarks.work.Contender;
 import dev.tidings.benchmarks.work.Measure;
 import dev.tidings.benchmarks.work.Setup;
 import dev.tidings.contracts.Json;
+import dev.tidings.tck.rig.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -90,7 +91,7 @@ abstract class Operation implements Contender {
 
   /** Runs the command line. */
   final void command(String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of(Build.jdk("java"), "-jar", Build.CLI));
+    List<String> command = new ArrayList<>(List.of(ChildJvm.tool("java"), "-jar", Build.CLI));
     command.addAll(List.of(arguments));
     command.addAll(List.of("--url", setup.url(), "--contracts", Build.CONTRACTS, "--json"));
     Build.run(command.toArray(String[]::new));

@@ -5,6 +5,7 @@ import dev.tidings.benchmarks.work.Flow;
 import dev.tidings.benchmarks.work.RawCodec;
 import dev.tidings.benchmarks.work.Setup;
 import dev.tidings.benchmarks.work.Work;
+import dev.tidings.tck.rig.ChildJvm;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -71,7 +72,7 @@ final class Classes {
             topic("{site}"),
             each(work.groups(), this::subscriber)));
     // In this JVM, the compiler would keep the JIT busy with its own code.
-    Build.run(Build.jdk("javac"), "-proc:none", "-d", folder.toString(), source.toString());
+    Build.run(ChildJvm.tool("javac"), "-proc:none", "-d", folder.toString(), source.toString());
     service = new URLClassLoader(new URL[] {folder.toUri().toURL()}).loadClass("service.Service");
   }
 

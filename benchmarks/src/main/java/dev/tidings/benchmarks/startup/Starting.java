@@ -4,8 +4,8 @@ import dev.tidings.benchmarks.work.Build;
 import dev.tidings.benchmarks.work.Contender;
 import dev.tidings.benchmarks.work.Measure;
 import dev.tidings.benchmarks.work.Setup;
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
 import java.nio.file.Files;
 import java.util.Map;
 

@@ -48,11 +48,6 @@ public final class Build {
     return Path.of("benchmarks", "target", "bench-" + name);
   }
 
-  /** Gives the path of one of the JDK's programs. */
-  public static String jdk(String program) {
-    return Path.of(System.getProperty("java.home"), "bin", program).toString();
-  }
-
   /** Runs a program that must succeed. */
   public static void run(String... command) throws IOException {
     Path errors = scratch("errors");

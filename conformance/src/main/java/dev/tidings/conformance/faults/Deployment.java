@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tidings.GroupQueue;
 import dev.tidings.Tidings;
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
-import dev.tidings.conformance.rig.FaultProxy;
 import dev.tidings.conformance.rig.TestBroker;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.FaultProxy;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ final class Deployment implements AutoCloseable {
     log = new PrintStream(
         Files.createDirectories(options.logs()).resolve(name + ".log").toFile(), UTF_8);
     nodes = options.cluster() ? kind.startCluster().nodes() : List.of(kind.start());
-    proxies = nodes.stream().map(FaultProxy::to).toList();
+    proxies = nodes.stream().map(TestBroker::proxy).toList();
     try (Tidings bus = operator().connect()) {
       queue(bus, Group.PLAIN).create(Numbered.TOPIC);
       queue(bus, Group.ORDERED).createOrdered(Numbered.TOPIC);

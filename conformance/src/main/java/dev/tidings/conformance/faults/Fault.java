@@ -2,9 +2,9 @@ package dev.tidings.conformance.faults;
 
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
-import dev.tidings.conformance.rig.ChildProcess;
-import dev.tidings.conformance.rig.FaultProxy;
 import dev.tidings.conformance.rig.TestBroker;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.FaultProxy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;

@@ -3,6 +3,9 @@ package dev.tidings.conformance.rig;
 import static org.awaitility.Awaitility.await;
 
 import dev.tidings.conformance.rig.ArtemisMain.Role;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.Ports;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;

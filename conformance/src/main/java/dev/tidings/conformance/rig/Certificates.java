@@ -1,5 +1,9 @@
 package dev.tidings.conformance.rig;
 
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.Janitor;
+import dev.tidings.tck.rig.Ports;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

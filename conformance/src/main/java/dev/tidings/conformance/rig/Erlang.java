@@ -2,6 +2,9 @@ package dev.tidings.conformance.rig;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.Io;
+import dev.tidings.tck.rig.Ports;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,9 @@ package dev.tidings.conformance.rig;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.Io;
+import dev.tidings.tck.rig.Ports;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

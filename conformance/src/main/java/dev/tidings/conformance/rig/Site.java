@@ -1,5 +1,7 @@
 package dev.tidings.conformance.rig;
 
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.Janitor;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

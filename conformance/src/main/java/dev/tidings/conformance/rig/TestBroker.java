@@ -2,6 +2,10 @@ package dev.tidings.conformance.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.FaultProxy;
+import dev.tidings.tck.rig.Janitor;
+import dev.tidings.tck.rig.Ports;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -108,6 +112,11 @@ public abstract sealed class TestBroker implements AutoCloseable
    */
   public String urlThrough(int... ports) {
     return url(false, credentials(options.users() ? User.ADMIN : null), hosts(ports));
+  }
+
+  /** Starts a proxy in front of the plain port. */
+  public FaultProxy proxy() {
+    return FaultProxy.to(port(), this::urlThrough);
   }
 
   private static List<String> hosts(int... ports) {

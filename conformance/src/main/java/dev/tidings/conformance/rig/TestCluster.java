@@ -1,5 +1,6 @@
 package dev.tidings.conformance.rig;
 
+import dev.tidings.tck.rig.Ports;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.tidings.conformance.upgrade;
 
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;

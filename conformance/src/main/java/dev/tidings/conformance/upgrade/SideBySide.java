@@ -5,7 +5,7 @@ import static dev.tidings.conformance.upgrade.InstanceMain.ORDERED;
 import static dev.tidings.conformance.upgrade.InstanceMain.PLAIN;
 import static java.util.Objects.requireNonNull;
 
-import dev.tidings.conformance.rig.ChildProcess;
+import dev.tidings.tck.rig.ChildProcess;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashMap;

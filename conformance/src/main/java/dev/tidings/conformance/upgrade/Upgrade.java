@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.conformance.database.Postgres;
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.rig.Options;
 import dev.tidings.conformance.rig.TestBroker;
 import dev.tidings.conformance.rig.User;
+import dev.tidings.tck.rig.ChildProcess;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;

@@ -3,12 +3,12 @@ package dev.tidings.conformance.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.cli.Main;
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
-import dev.tidings.conformance.rig.Ports;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.contracts.Json;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package dev.tidings.conformance.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.contracts.Json;
 import dev.tidings.registry.ContractInfo;
 import dev.tidings.registry.RegistryClient;
 import dev.tidings.registry.server.RegistryServer;
+import dev.tidings.tck.rig.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

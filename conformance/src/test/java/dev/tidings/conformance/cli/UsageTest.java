@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.cli.shell.Times;
-import dev.tidings.conformance.rig.Ports;
+import dev.tidings.tck.rig.Ports;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

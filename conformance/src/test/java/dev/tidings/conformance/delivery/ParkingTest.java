@@ -23,6 +23,7 @@ import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.Step;
+import dev.tidings.tck.support.TextInbox;
 import jakarta.jms.JMSContext;
 import java.io.IOException;
 import java.time.Instant;
@@ -99,7 +100,7 @@ class ParkingTest {
     // As often as a stock Artemis allows, and RabbitMQ under that policy.
     takeAndGiveBack(stage, name, 10);
 
-    Inbox inbox = new Inbox();
+    TextInbox inbox = new TextInbox();
     topic.subscribeWithDelivery("g", inbox);
     eventually(() -> assertThat(Letters.of(queue.deadLetters()))
         .extracting(DeadLetter::id, Letters::text, DeadLetter::cause)
@@ -122,7 +123,7 @@ class ParkingTest {
       topic.publish("well travelled");
       takeAndGiveBack(stage, "tidings." + stage.channel() + ".g", 25);
 
-      Inbox inbox = new Inbox();
+      TextInbox inbox = new TextInbox();
       Subscription subscription = topic.subscribeWithDelivery("g", inbox);
 
       patiently()

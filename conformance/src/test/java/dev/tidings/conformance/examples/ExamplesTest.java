@@ -3,13 +3,13 @@ package dev.tidings.conformance.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.compatibility.Comparison;
 import dev.tidings.contracts.compatibility.Compatibility;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

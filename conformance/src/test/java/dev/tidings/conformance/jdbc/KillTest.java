@@ -5,10 +5,10 @@ import static dev.tidings.conformance.stage.Stage.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.GroupQueue;
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.Random;

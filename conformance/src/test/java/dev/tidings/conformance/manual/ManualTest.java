@@ -3,10 +3,10 @@ package dev.tidings.conformance.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
-import dev.tidings.conformance.rig.FaultProxy;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.spi.Adapter;
@@ -13,6 +12,7 @@ import dev.tidings.spi.Broker;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Endpoint;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Adapters;
 import dev.tidings.tck.support.TextInbox;
 import java.io.IOException;

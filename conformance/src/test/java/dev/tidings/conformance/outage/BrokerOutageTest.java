@@ -13,17 +13,17 @@ import dev.tidings.PublishException;
 import dev.tidings.Receipt;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
-import dev.tidings.conformance.delivery.Inbox;
-import dev.tidings.conformance.delivery.Service;
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.ChildProcess;
-import dev.tidings.conformance.rig.FaultProxy;
 import dev.tidings.conformance.rig.Options;
 import dev.tidings.conformance.rig.TestBroker;
 import dev.tidings.conformance.rig.User;
 import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.FaultProxy;
+import dev.tidings.tck.support.Service;
+import dev.tidings.tck.support.TextInbox;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ class BrokerOutageTest {
     publishing.publish("before");
     Tidings subscriber = bus(stage);
     Topic<String> own = subscriber.topic(stage.channel(), String.class);
-    Inbox inbox = new Inbox();
+    TextInbox inbox = new TextInbox();
     own.subscribeWithDelivery("g", (text, delivery) -> {
       if (delivery.attempt() == 1) {
         throw new IOException("so that the retry queue is needed too");
@@ -102,7 +102,7 @@ class BrokerOutageTest {
     String large = "x".repeat(90_000);
 
     List<CompletableFuture<Receipt>> futures = new ArrayList<>();
-    Inbox inbox = new Inbox();
+    TextInbox inbox = new TextInbox();
     broker.block();
     try {
       // Once the window is full, each call waits until something in it has timed out.
@@ -175,7 +175,7 @@ class BrokerOutageTest {
     for (int drop = 0; drop < 40; drop++) {
       // Some die on their first message, and some once their window has grown.
       int lifetime = drop % 20 < 12 ? 0 : 20;
-      try (FaultProxy proxy = FaultProxy.to(broker);
+      try (FaultProxy proxy = broker.proxy();
           Tidings doomed = stage
               .builder(
                   "broker.username=" + User.APP.login(), "broker.password=" + User.APP.password())

@@ -6,11 +6,11 @@ import static dev.tidings.tck.support.TextInbox.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Topic;
-import dev.tidings.conformance.delivery.Inbox;
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.FaultProxy;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.rig.FaultProxy;
+import dev.tidings.tck.support.TextInbox;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ class NetworkTest {
     Topic<String> topic = stage
         .bus("broker.url=" + proxy.url() + shortHeartbeat(stage))
         .topic(stage.channel(), String.class);
-    Inbox inbox = new Inbox();
+    TextInbox inbox = new TextInbox();
     topic.subscribeWithDelivery("g", inbox);
     topic.publish("before");
     inbox.await("before");

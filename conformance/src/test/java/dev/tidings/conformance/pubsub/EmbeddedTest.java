@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.Tidings;
+import dev.tidings.tck.support.Inbox;
 import dev.tidings.tck.support.Order;
 import java.io.IOException;
 import java.nio.file.Files;

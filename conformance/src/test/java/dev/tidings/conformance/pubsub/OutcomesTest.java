@@ -13,6 +13,7 @@ import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.Foreigner.Raw;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.support.Inbox;
 import dev.tidings.tck.support.Refund;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.FaultProxy;
+import dev.tidings.tck.rig.Janitor;
+import dev.tidings.tck.rig.Ports;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.Socket;
@@ -65,7 +70,7 @@ class RigTest {
   @Test
   void proxyFreezesCutsAndRefuses() throws IOException {
     try (TestBroker broker = BrokerKind.RABBITMQ.start();
-        FaultProxy proxy = FaultProxy.to(broker);
+        FaultProxy proxy = broker.proxy();
         Socket frozen = connect(proxy);
         Socket cut = connect(proxy)) {
       await().until(() -> proxy.connections() == 2);

@@ -1,6 +1,6 @@
 package dev.tidings.conformance.security;
 
-import static dev.tidings.conformance.delivery.Inbox.numbers;
+import static dev.tidings.tck.support.TextInbox.numbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,16 +11,16 @@ import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.TidingsException;
 import dev.tidings.Topic;
-import dev.tidings.conformance.delivery.Inbox;
-import dev.tidings.conformance.delivery.Service;
 import dev.tidings.conformance.rig.Certificates;
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.rig.Listener;
-import dev.tidings.conformance.rig.Ports;
 import dev.tidings.conformance.rig.TestBroker;
 import dev.tidings.conformance.rig.User;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.Ports;
+import dev.tidings.tck.support.Service;
+import dev.tidings.tck.support.TextInbox;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ class SecurityTest {
   private static void assertWorks(Stage stage, Tidings.Builder builder) {
     try (Tidings bus = builder.connect()) {
       Topic<String> topic = bus.topic(stage.channel(), String.class);
-      Inbox inbox = new Inbox();
+      TextInbox inbox = new TextInbox();
       topic.subscribeWithDelivery("g", inbox);
       topic.publishAll(numbers(100));
       inbox.await(numbers(100));

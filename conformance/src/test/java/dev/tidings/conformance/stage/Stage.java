@@ -1,9 +1,9 @@
 package dev.tidings.conformance.stage;
 
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.FaultProxy;
 import dev.tidings.conformance.rig.Options;
 import dev.tidings.conformance.rig.TestBroker;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.BaseStage;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,7 +50,7 @@ public final class Stage extends BaseStage {
 
   /** Starts a proxy in front of the broker. */
   public FaultProxy proxy() {
-    return closeLater(FaultProxy.to(broker()));
+    return closeLater(broker().proxy());
   }
 
   /** Connects the broker's own client, which knows nothing of Tidings. */

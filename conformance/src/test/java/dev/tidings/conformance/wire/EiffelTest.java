@@ -3,11 +3,11 @@ package dev.tidings.conformance.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Tidings;
-import dev.tidings.conformance.pubsub.Inbox;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
+import dev.tidings.tck.support.Inbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

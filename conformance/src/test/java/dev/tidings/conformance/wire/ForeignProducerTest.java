@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.DeadLetter;
 import dev.tidings.Tidings;
-import dev.tidings.conformance.pubsub.Inbox;
-import dev.tidings.conformance.rig.ChildJvm;
-import dev.tidings.conformance.rig.ChildProcess;
 import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.Foreigner.Raw;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
+import dev.tidings.tck.rig.ChildJvm;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.support.Inbox;
 import dev.tidings.tck.support.Refund;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tidings.conformance.database.Postgres;
 import dev.tidings.conformance.rig.BrokerKind;
-import dev.tidings.conformance.rig.Ports;
 import dev.tidings.conformance.rig.TestBroker;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.registry.RegistryClient;
 import dev.tidings.registry.Usage;
+import dev.tidings.tck.rig.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

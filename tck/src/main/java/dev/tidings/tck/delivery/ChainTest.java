@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.Receipt;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
-import dev.tidings.tck.support.Proxy;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Stage;
 import dev.tidings.tck.support.TextInbox;
@@ -36,7 +36,7 @@ class ChainTest {
 
   @Scenario
   void callbackMayPublishAndWaitEvenForALaterFuture(Stage stage) throws Exception {
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Topic<String> topic =
         stage.bus("broker.url=" + proxy.url()).topic(stage.channel(), String.class);
     TextInbox inbox = new TextInbox();
@@ -65,7 +65,7 @@ class ChainTest {
   void deliveryIsNotSettledUntilWhatItPublishedIsConfirmed(Stage stage) {
     // The output goes by a connection of its own, so that it alone can stall.
     String output = stage.channel() + "-out";
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Tidings bus = stage
         .builder(
             "brokers.far.url=" + proxy.url(),

@@ -15,6 +15,7 @@ import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.TidingsException;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.ChildProcess;
 import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Service;
@@ -119,7 +120,7 @@ class DeadLettersTest {
     TextInbox inbox = new TextInbox();
     stage.bus().topic(stage.channel(), String.class).subscribeWithDelivery("g", inbox);
 
-    Service redriver = Service.start(stage, Redriver.class);
+    ChildProcess redriver = Service.start(stage, Redriver.class);
     inbox.await("25");
     redriver.kill();
 

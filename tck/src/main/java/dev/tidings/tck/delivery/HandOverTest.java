@@ -9,9 +9,9 @@ import dev.tidings.Subscribe;
 import dev.tidings.Subscriber;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Inbox;
 import dev.tidings.tck.support.Letters;
-import dev.tidings.tck.support.Proxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Slow;
 import dev.tidings.tck.support.Stage;
@@ -83,7 +83,7 @@ class HandOverTest {
 
     for (int life = 1; !done.getAsBoolean(); life++) {
       assertThat(life).as("lives of the service").isLessThan(60);
-      Proxy proxy = stage.proxy();
+      FaultProxy proxy = stage.proxy();
       AtomicBoolean dead = new AtomicBoolean();
       Tidings bus = stage.bus("broker.url=" + proxy.url(), "close.timeout=1s");
       CountDownLatch subscribed = new CountDownLatch(1);

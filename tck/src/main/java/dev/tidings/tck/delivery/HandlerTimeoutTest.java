@@ -15,6 +15,7 @@ import dev.tidings.Subscriber;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.ChildProcess;
 import dev.tidings.tck.support.Inbox;
 import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.Scenario;
@@ -250,15 +251,15 @@ class HandlerTimeoutTest {
 
   @Scenario
   void afterAMinuteAWarningShowsWhereItIsStuckAndHealthSaysStalled(Stage stage) {
-    Service service = Service.start(stage, Hanging.class);
-    service.await("waiting", 1);
+    ChildProcess service = Service.start(stage, Hanging.class);
+    service.awaitAfter("waiting", 1);
 
     throughout(
         Duration.ofSeconds(45),
         () -> assertThat(service.lines())
             .noneMatch(line -> line.matches("health .*|.*waitForAnAnswer.*")));
 
-    assertThat(service.await("health ", 1)).containsExactly("STALLED true");
+    assertThat(service.awaitAfter("health ", 1)).containsExactly("STALLED true");
     eventually(() -> assertThat(String.join("\n", service.lines()))
         .containsSubsequence("WARN", "Hanging.waitForAnAnswer"));
   }

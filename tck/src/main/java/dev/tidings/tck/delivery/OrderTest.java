@@ -11,9 +11,9 @@ import dev.tidings.GroupQueue;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Ledger;
 import dev.tidings.tck.support.Letters;
-import dev.tidings.tck.support.Proxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Stage;
 import dev.tidings.tck.support.Step;
@@ -137,7 +137,7 @@ class OrderTest {
 
     for (int life = 1; queue.deadLetters().count() == 0; life++) {
       assertThat(life).as("lives of the service").isLessThan(20);
-      try (Proxy proxy = stage.proxy();
+      try (FaultProxy proxy = stage.proxy();
           Tidings bus = stage.bus("broker.url=" + proxy.url())) {
         CountDownLatch dead = new CountDownLatch(1);
         Subscription subscription = bus.subscribe(ledger.instance((step, delivery) -> {
@@ -166,9 +166,9 @@ class OrderTest {
   void manyStandbysTakeOverFromLostConnectionsInOrder(Stage stage) {
     GroupQueue queue = group(stage);
     publish(stage, Ledger.steps());
-    AtomicReference<Proxy> active = new AtomicReference<>();
+    AtomicReference<FaultProxy> active = new AtomicReference<>();
     for (int instance = 0; instance < 8; instance++) {
-      Proxy proxy = stage.proxy();
+      FaultProxy proxy = stage.proxy();
       stage.bus("broker.url=" + proxy.url()).subscribe(ledger.instance((step, delivery) -> {
         active.set(proxy);
         Thread.sleep(ledger.size() < 100 ? 20 : 0);

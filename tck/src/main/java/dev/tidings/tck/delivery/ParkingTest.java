@@ -12,6 +12,7 @@ import dev.tidings.GroupQueue;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.ChildProcess;
 import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Service;
@@ -120,7 +121,7 @@ class ParkingTest {
         () -> lines.containsAll(wanted) && queue.deadLetters().count() > 0;
     for (int life = 1; !done.getAsBoolean(); life++) {
       assertThat(life).as("lives of the service").isLessThan(10);
-      Service service = Service.start(stage, Fragile.class);
+      ChildProcess service = Service.start(stage, Fragile.class);
       patiently().until(() -> {
         lines.addAll(service.lines());
         return !service.isAlive() || done.getAsBoolean();
@@ -164,7 +165,7 @@ class ParkingTest {
         && handled.size() + healthy.status().orElseThrow().deadLetters() > 0;
     for (int life = 1; !done.getAsBoolean(); life++) {
       assertThat(life).as("lives of the service").isLessThan(10);
-      Service service = Service.start(stage, Housemates.class);
+      ChildProcess service = Service.start(stage, Housemates.class);
       patiently().pollInterval(Duration.ofMillis(200)).until(() -> {
         handled.addAll(service.after("handled "));
         return !service.isAlive() || done.getAsBoolean();

@@ -14,7 +14,8 @@ import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.TidingsException;
 import dev.tidings.Topic;
-import dev.tidings.tck.support.Proxy;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Service;
 import dev.tidings.tck.support.Stage;
@@ -50,8 +51,9 @@ class ShutdownTest {
     bus.topic(stage.channel() + ".result", String.class).subscribeWithDelivery("results", results);
     bus.group("g", stage.channel()).create(stage.channel() + ".job");
     jobs.publishAll(numbers(50));
-    Service service = Service.start(stage, Lingering.class, "-Dtidings.groups.g.concurrency=4");
-    service.await("started ", 4);
+    ChildProcess service =
+        Service.start(stage, Lingering.class, "-Dtidings.groups.g.concurrency=4");
+    service.awaitAfter("started ", 4);
 
     service.terminate();
 
@@ -90,7 +92,7 @@ class ShutdownTest {
 
   @Scenario
   void closeThrowsIfAPublishStayedUnconfirmed(Stage stage) {
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Tidings bus =
         stage.bus("broker.url=" + proxy.url(), "close.timeout=300ms", "publish.timeout=1h");
     Topic<String> topic = bus.topic(stage.channel(), String.class);

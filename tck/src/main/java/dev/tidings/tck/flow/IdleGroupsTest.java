@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.ChildProcess;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Service;
 import dev.tidings.tck.support.Slow;
@@ -40,8 +41,8 @@ class IdleGroupsTest {
 
   @Scenario
   void threadsDoNotGrowWithIdleGroups(Stage stage) {
-    Service service = Service.start(stage, Idler.class);
-    int few = service.await("few ", 1).get(0).split("\\|", -1).length;
+    ChildProcess service = Service.start(stage, Idler.class);
+    int few = service.awaitAfter("few ", 1).get(0).split("\\|", -1).length;
 
     // Pools let their spare threads go after a minute.
     patiently().atMost(Duration.ofSeconds(100)).untilAsserted(() -> {

@@ -12,6 +12,7 @@ import dev.tidings.Subscriber;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.ChildProcess;
 import dev.tidings.tck.support.Inbox;
 import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.Scenario;
@@ -74,15 +75,15 @@ class MemoryTest {
       away = false;
     }
 
-    static Service start(Stage stage, boolean trees) {
-      Service service = Service.start(
+    static ChildProcess start(Stage stage, boolean trees) {
+      ChildProcess service = Service.start(
           stage,
           Applier.class,
           "-Xmx128m",
           "-XX:+ExitOnOutOfMemoryError",
           "-Dtrees=" + trees,
           "-Dtidings.retry.delays=" + String.join(",", Collections.nCopies(60, "3s")));
-      service.await("subscribed", 1);
+      service.awaitAfter("subscribed", 1);
       return service;
     }
   }
@@ -90,17 +91,17 @@ class MemoryTest {
   @Scenario
   void orderedInstanceThatIsFullKeepsItsTurn(Stage stage) throws Exception {
     Tidings bus = stage.bus("publish.timeout=2m");
-    Service first = Applier.start(stage, false);
-    Service second = Applier.start(stage, false);
+    ChildProcess first = Applier.start(stage, false);
+    ChildProcess second = Applier.start(stage, false);
     second.send("never fail");
 
     bus.topic("memory-texts", String.class)
         .publishAll(numbers(300).stream().map(n -> n + " ".repeat(100_000)).toList());
 
-    first.await("failed ", 1);
+    first.awaitAfter("failed ", 1);
     throughout(LONG_WAIT, () -> assertThat(second.after("applied ")).isEmpty());
     first.send("recover");
-    assertThat(first.await("applied ", 300)).isEqualTo(numbers(300));
+    assertThat(first.awaitAfter("applied ", 300)).isEqualTo(numbers(300));
     assertThat(second.after("applied ")).isEmpty();
     assertThat(bus.group("g", "memory-texts").deadLetters().count()).isZero();
   }
@@ -116,11 +117,11 @@ class MemoryTest {
     IntStream.range(0, 2200).forEach(n -> tree.addObject().put("a", "x").put("b", 1));
     numbers(300).forEach(n -> topic.publish(tree.set(0, n)));
 
-    Service service = Applier.start(stage, true);
+    ChildProcess service = Applier.start(stage, true);
 
-    service.await("failed ", 6);
+    service.awaitAfter("failed ", 6);
     service.send("recover");
-    assertThat(service.await("applied ", 300)).isEqualTo(numbers(300));
+    assertThat(service.awaitAfter("applied ", 300)).isEqualTo(numbers(300));
     assertThat(queue.deadLetters().count()).isZero();
   }
 

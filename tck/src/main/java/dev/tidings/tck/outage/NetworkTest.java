@@ -12,7 +12,7 @@ import dev.tidings.PublishException;
 import dev.tidings.Receipt;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
-import dev.tidings.tck.support.Proxy;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Stage;
 import dev.tidings.tck.support.TextInbox;
@@ -30,7 +30,7 @@ class NetworkTest {
   void unconfirmedMessagesAreResentInOrderUnderTheirIds(Stage stage) {
     TextInbox inbox = new TextInbox();
     stage.bus().topic(stage.channel(), String.class).subscribeWithDelivery("g", inbox);
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Topic<String> topic =
         stage.bus("broker.url=" + proxy.url()).topic(stage.channel(), String.class);
     List<String> texts = numbers(3000);
@@ -55,9 +55,9 @@ class NetworkTest {
 
   @Scenario
   void everyHostOfAListGetsItsTurn(Stage stage) {
-    Proxy first = stage.proxy();
-    Proxy second = stage.proxy();
-    Proxy away = stage.proxy();
+    FaultProxy first = stage.proxy();
+    FaultProxy second = stage.proxy();
+    FaultProxy away = stage.proxy();
     away.close();
     String url = stage.urlThrough(away, first, second);
     Topic<String> topic = stage.bus("broker.url=" + url).topic(stage.channel(), String.class);
@@ -79,7 +79,7 @@ class NetworkTest {
   void failedPublishSaysWhetherItMayHaveBeenStored(Stage stage) {
     TextInbox inbox = new TextInbox();
     stage.bus().topic(stage.channel(), String.class).subscribeWithDelivery("g", inbox);
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Tidings bus = stage.bus("broker.url=" + proxy.url(), "publish.timeout=700ms");
     Topic<String> topic = bus.topic(stage.channel(), String.class);
     Callable<Receipt> probe = () -> topic.publish("probe");
@@ -110,7 +110,7 @@ class NetworkTest {
 
   @Scenario
   void outageShowsInHealthAndLeavesABroadcastWithAGap(Stage stage) {
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Tidings bus = stage.bus("broker.url=" + proxy.url());
     TextInbox group = new TextInbox();
     TextInbox listener = new TextInbox();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.PublishException;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Background;
-import dev.tidings.tck.support.Proxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Slow;
 import dev.tidings.tck.support.Stage;
@@ -24,7 +24,7 @@ class PublishTimeoutTest {
 
   @Scenario
   void publishThatWaitedForRoomEndsOnTimeThoughNewerOnesGotInFirst(Stage stage) throws Exception {
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Topic<String> topic = stage
         .bus("broker.url=" + proxy.url(), "publish.timeout=" + TIMEOUT.toSeconds() + "s")
         .topic(stage.channel(), String.class);

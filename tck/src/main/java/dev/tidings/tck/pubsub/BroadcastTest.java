@@ -9,10 +9,10 @@ import dev.tidings.Subscription;
 import dev.tidings.Subscription.Counts;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Background;
 import dev.tidings.tck.support.Inbox;
 import dev.tidings.tck.support.Order;
-import dev.tidings.tck.support.Proxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Stage;
 import java.util.ArrayList;
@@ -165,7 +165,7 @@ class BroadcastTest {
     news.listen(text -> steady.add(Integer.valueOf(text)));
     CompletableFuture<Void> visits = Background.run(() -> {
       for (int visit = 0; visit < 20; visit++) {
-        Proxy proxy = stage.proxy();
+        FaultProxy proxy = stage.proxy();
         try (Tidings doomed = stage.bus("broker.url=" + proxy.url())) {
           Inbox<String> heard = new Inbox<>();
           doomed.topic("killed-listeners", String.class).listen(heard::add);
@@ -196,7 +196,7 @@ class BroadcastTest {
 
   @Scenario
   void anErrorFromAGapActionDoesNotEndTheSubscription(Stage stage) {
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Tidings bus = stage.bus("broker.url=" + proxy.url());
     Inbox<String> inbox = new Inbox<>();
     Inbox<String> gaps = new Inbox<>();

@@ -8,8 +8,8 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.DurableQueue;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Lease;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Background;
-import dev.tidings.tck.support.Proxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Stage;
 import java.util.List;
@@ -48,7 +48,7 @@ class LeaseAndRecordTest {
 
   @Scenario
   void leaseEndsWithItsConnection(Stage stage) throws Exception {
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Client doomed = new Client(stage, proxy.url());
     Client heir = new Client(stage);
     DurableQueue queue = heir.declare("g").catchUp();

@@ -10,8 +10,8 @@ import dev.tidings.spi.Depth;
 import dev.tidings.spi.DurableQueue;
 import dev.tidings.spi.Received;
 import dev.tidings.spi.Window;
+import dev.tidings.tck.rig.FaultProxy;
 import dev.tidings.tck.support.Background;
-import dev.tidings.tck.support.Proxy;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Stage;
 import java.time.Duration;
@@ -102,7 +102,7 @@ class ReceiverTest {
   void lostConnectionIsReportedAndCountsAsADelivery(Stage stage) throws Exception {
     Client client = new Client(stage);
     DurableQueue queue = client.backlog(false, 1);
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Client doomed = new Client(stage, proxy.url());
     doomed.receive(queue, 1).await(1);
 
@@ -133,7 +133,7 @@ class ReceiverTest {
 
   @Scenario
   void pingSucceedsOnlyByAnAnswerFromTheBroker(Stage stage) throws Exception {
-    Proxy proxy = stage.proxy();
+    FaultProxy proxy = stage.proxy();
     Client client = new Client(stage, proxy.url());
     Flow flow = client.receive(client.backlog(true, 1), 5);
     flow.await(1);

@@ -1,6 +1,7 @@
 package dev.tidings.tck.support;
 
 import dev.tidings.tck.BrokerFixture;
+import dev.tidings.tck.rig.FaultProxy;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
@@ -20,8 +21,8 @@ public final class Stage extends BaseStage {
   }
 
   /** Returns a URL that lists these proxies as its hosts. */
-  public String urlThrough(Proxy... proxies) {
-    return broker.url(Arrays.stream(proxies).mapToInt(Proxy::port).toArray());
+  public String urlThrough(FaultProxy... proxies) {
+    return broker.url(Arrays.stream(proxies).mapToInt(FaultProxy::port).toArray());
   }
 
   /** Moves this stage from the shared broker to a new one, which the test may kill. */
@@ -31,7 +32,7 @@ public final class Stage extends BaseStage {
   }
 
   /** Starts a proxy in front of the broker. */
-  public Proxy proxy() {
-    return closeLater(new Proxy(broker));
+  public FaultProxy proxy() {
+    return closeLater(FaultProxy.to(broker.port(), broker::url));
   }
 }

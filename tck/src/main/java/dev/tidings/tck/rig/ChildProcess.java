@@ -1,4 +1,4 @@
-package dev.tidings.conformance.rig;
+package dev.tidings.tck.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  */
 public final class ChildProcess implements AutoCloseable {
   /** Generous, since it only costs time when a test fails. */
-  static final Duration PATIENCE = Duration.ofMinutes(2);
+  public static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final String name;
   private final Process process;
@@ -31,7 +31,8 @@ public final class ChildProcess implements AutoCloseable {
     this.reader = Io.inBackground("rig-output-" + process.pid(), () -> read(listener));
   }
 
-  ChildProcess(String name, ProcessBuilder builder) {
+  /** Starts a program, which errors call by this name. */
+  public ChildProcess(String name, ProcessBuilder builder) {
     this(name, builder, line -> {});
   }
 
@@ -64,6 +65,20 @@ public final class ChildProcess implements AutoCloseable {
   /** Returns all that was printed so far. */
   public String output() {
     return String.join("\n", lines());
+  }
+
+  /** Returns the rest of each line so far that starts with this text. */
+  public List<String> after(String start) {
+    return lines().stream()
+        .filter(line -> line.startsWith(start))
+        .map(line -> line.substring(start.length()))
+        .toList();
+  }
+
+  /** Waits for so many lines that start with this text, and then is like {@link #after}. */
+  public List<String> awaitAfter(String start, int count) {
+    awaitLines(count + " times '" + start + "'", line -> line.startsWith(start), count, PATIENCE);
+    return after(start);
   }
 
   /** Returns the first line that contains the text, waiting up to two minutes for it. */
@@ -148,7 +163,7 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   /** Waits for the program to succeed, and returns its output. */
-  String result() {
+  public String result() {
     try (ChildProcess self = this) {
       int code = self.awaitExit();
       if (code != 0) {

@@ -1,4 +1,4 @@
-package dev.tidings.conformance.rig;
+package dev.tidings.tck.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * Ends the rig's processes and deletes its folders once this JVM is gone. A shutdown hook would
  * miss {@code kill -9}, so a shell does it, when the pipe from this JVM closes.
  */
-final class Janitor {
+public final class Janitor {
   private static final String SCRIPT = """
       trap '' HUP INT TERM
       while read -r pids; do running=$pids; done
@@ -48,11 +48,13 @@ final class Janitor {
     PIPE.println(String.join(" ", RUNNING));
   }
 
-  static Path newFolder(String name) {
+  /** Creates a temporary folder. */
+  public static Path newFolder(String name) {
     return Io.get(() -> Files.createTempDirectory(ROOT, name + "-"));
   }
 
-  static void delete(Path folder) {
+  /** Deletes a folder now, if it exists. */
+  public static void delete(Path folder) {
     if (!Files.exists(folder)) {
       return;
     }

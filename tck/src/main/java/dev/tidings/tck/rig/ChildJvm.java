@@ -1,4 +1,4 @@
-package dev.tidings.conformance.rig;
+package dev.tidings.tck.rig;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,7 +77,8 @@ public final class ChildJvm {
     return new ChildProcess(main.substring(main.lastIndexOf('.') + 1), builder, listener);
   }
 
-  static String tool(String name) {
+  /** Returns the path of one of the JDK's programs. */
+  public static String tool(String name) {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 }

@@ -1,4 +1,4 @@
-package dev.tidings.conformance.rig;
+package dev.tidings.tck.rig;
 
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -12,7 +12,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Loopback ports that stay free while their server is down. */
 public final class Ports {
-  static final String HOST = "127.0.0.1";
+  /** The loopback address. */
+  public static final String HOST = "127.0.0.1";
 
   /**
    * Holding the UDP port of the same number tells every other rig on the machine that a port is
@@ -41,7 +42,8 @@ public final class Ports {
     throw new IllegalStateException("Found no free port on " + HOST, refusal);
   }
 
-  static InetSocketAddress address(int port) {
+  /** Returns the loopback address with a port. */
+  public static InetSocketAddress address(int port) {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 
@@ -49,7 +51,8 @@ public final class Ports {
     return new ServerSocket(port, 128, address(port).getAddress());
   }
 
-  static boolean isOpen(int port) {
+  /** Whether something listens on a port. */
+  public static boolean isOpen(int port) {
     try (Socket socket = new Socket()) {
       socket.connect(address(port));
       return true;

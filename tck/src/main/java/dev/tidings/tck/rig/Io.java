@@ -1,21 +1,24 @@
-package dev.tidings.conformance.rig;
+package dev.tidings.tck.rig;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Keeps checked exceptions out of the rig's API: whatever fails here fails the test. */
-final class Io {
-  interface Call<T> {
+public final class Io {
+  /** Work with a result. */
+  public interface Call<T> {
     T call() throws IOException, InterruptedException;
   }
 
-  interface Action {
+  /** Work with no result. */
+  public interface Action {
     void run() throws IOException, InterruptedException;
   }
 
   private Io() {}
 
-  static <T> T get(Call<T> call) {
+  /** Returns the result of the work. */
+  public static <T> T get(Call<T> call) {
     try {
       return call.call();
     } catch (IOException e) {
@@ -26,7 +29,8 @@ final class Io {
     }
   }
 
-  static void run(Action action) {
+  /** Does the work. */
+  public static void run(Action action) {
     get(() -> {
       action.run();
       return true;

@@ -1,4 +1,4 @@
-package dev.tidings.conformance.rig;
+package dev.tidings.tck.rig;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,11 +8,13 @@ import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A loopback TCP proxy in front of a broker, which breaks connections the way networks do. */
 public final class FaultProxy implements AutoCloseable {
-  private final TestBroker broker;
+  private final int target;
+  private final IntFunction<String> urls;
   private final int port = Ports.free();
   private final Set<Link> links = new HashSet<>();
   private @Nullable ServerSocket server;
@@ -20,13 +22,18 @@ public final class FaultProxy implements AutoCloseable {
   private boolean freezeNewLinks;
   private int accepted;
 
-  private FaultProxy(TestBroker broker) {
-    this.broker = broker;
+  private FaultProxy(int target, IntFunction<String> urls) {
+    this.target = target;
+    this.urls = urls;
   }
 
-  /** Starts a proxy to the broker's plain port. */
-  public static FaultProxy to(TestBroker broker) {
-    FaultProxy proxy = new FaultProxy(broker);
+  /**
+   * Starts a proxy to a broker's port.
+   *
+   * @param urls makes the broker's URL with another port
+   */
+  public static FaultProxy to(int target, IntFunction<String> urls) {
+    FaultProxy proxy = new FaultProxy(target, urls);
     proxy.accept();
     return proxy;
   }
@@ -38,7 +45,7 @@ public final class FaultProxy implements AutoCloseable {
 
   /** Returns the broker's URL by way of this proxy. */
   public String url() {
-    return broker.urlThrough(port);
+    return urls.apply(port);
   }
 
   /** Returns how many connections are open, frozen ones included. */
@@ -75,11 +82,6 @@ public final class FaultProxy implements AutoCloseable {
     freeze();
   }
 
-  /** Lets new connections work again, while the frozen ones stay so. */
-  public synchronized void thawNew() {
-    freezeNewLinks = false;
-  }
-
   /** Lets everything pass again, beginning with what was held back. */
   public synchronized void thaw() {
     freezeNewLinks = false;
@@ -102,7 +104,7 @@ public final class FaultProxy implements AutoCloseable {
     Io.run(ending::join);
   }
 
-  /** Listens again after {@link #refuse}. */
+  /** Listens again after {@link #refuse} or {@link #close}. */
   public synchronized void accept() {
     if (server == null) {
       ServerSocket socket = Io.get(() -> Ports.listen(port));
@@ -111,6 +113,7 @@ public final class FaultProxy implements AutoCloseable {
     }
   }
 
+  /** Resets every open connection, and refuses new ones. */
   @Override
   public void close() {
     refuse();
@@ -150,7 +153,7 @@ public final class FaultProxy implements AutoCloseable {
     void run() {
       try {
         awaitThaw();
-        upstream.connect(Ports.address(broker.port()));
+        upstream.connect(Ports.address(target));
         upstream.setTcpNoDelay(true);
         client.setTcpNoDelay(true);
       } catch (IOException brokerAway) {
