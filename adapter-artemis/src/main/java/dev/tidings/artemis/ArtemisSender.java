@@ -17,6 +17,7 @@ final class ArtemisSender implements Sender {
   private final JmsConnection connection;
   private final JmsSession session;
   private final MessageProducer producer;
+  private final JmsMessages messages;
   private final boolean text;
   private final Consumer<BrokerException> broken;
 
@@ -35,6 +36,7 @@ final class ArtemisSender implements Sender {
       throws BrokerException {
     this.connection = connection;
     this.session = connection.session();
+    this.messages = new JmsMessages(session);
     this.text = text;
     this.broken = broken;
     try {
@@ -78,7 +80,7 @@ final class ArtemisSender implements Sender {
   private void write(Outgoing outgoing) throws JMSException, IOException {
     // Rounded up, so that it never comes early.
     producer.setDeliveryDelay(outgoing.delay().isZero() ? 0 : outgoing.delay().toMillis() + 1);
-    producer.send(JmsMessages.create(session, outgoing.message(), text), new CompletionListener() {
+    producer.send(messages.create(outgoing.message(), text), new CompletionListener() {
       @Override
       public void onCompletion(Message sent) {
         outgoing.confirmed();

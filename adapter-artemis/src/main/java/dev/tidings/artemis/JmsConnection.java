@@ -71,6 +71,8 @@ final class JmsConnection implements AutoCloseable {
       TransportConfiguration connector, boolean confirming, long ttlMillis) {
     Map<String, Object> parameters = new HashMap<>(connector.getCombinedParams());
     parameters.put("batchDelay", BATCH_DELAY_MILLIS);
+    // Past this mark the client flushes each write by itself. The producer's window bounds them.
+    parameters.putIfAbsent("writeBufferHighWaterMark", 2 * WINDOW_BYTES);
     ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(
         false, new TransportConfiguration(connector.getFactoryClassName(), parameters));
     factory.setReconnectAttempts(0);

@@ -9,6 +9,8 @@ import dev.tidings.spi.Payload;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
@@ -20,23 +22,32 @@ final class JmsMessages {
   private static final int FRAME_BYTES = 120_000;
 
   private static final int SMALL_BYTES = 10_000;
+  private static final int MOST_RECENT = 32;
   private static final byte[] EMPTY = {};
 
-  private JmsMessages() {}
+  /** A header as it was last written. Most have the same value each time. */
+  private record Property(SimpleString name, String text, SimpleString value) {}
+
+  private final JmsSession session;
+  private final Map<String, Property> recent = new HashMap<>();
+
+  /** Creates one for the one thread that sends on a session. */
+  JmsMessages(JmsSession session) {
+    this.session = session;
+  }
 
   /**
    * Creates one.
    *
    * @param text whether to make a text message, unless it is the copy of a message of another type
    */
-  static jakarta.jms.Message create(JmsSession session, Message message, boolean text)
-      throws JMSException, IOException {
+  jakarta.jms.Message create(Message message, boolean text) throws JMSException, IOException {
     byte type =
         message.original() instanceof Byte original ? original : text ? TEXT_TYPE : BYTES_TYPE;
     Payload body = message.body();
     long bytes = type == TEXT_TYPE ? 2 * body.size() : body.size();
     boolean large = bytes > ActiveMQClient.DEFAULT_MIN_LARGE_MESSAGE_SIZE;
-    jakarta.jms.Message out = withBody(session, type, large ? EMPTY : body.bytes());
+    jakarta.jms.Message out = withBody(type, large ? EMPTY : body.bytes());
     ClientMessage core = ((ActiveMQMessage) out).getCoreMessage();
     setProperties(core, message);
     // The client itself would go by the size of the body alone.
@@ -48,8 +59,7 @@ final class JmsMessages {
     return out;
   }
 
-  private static jakarta.jms.Message withBody(JmsSession session, byte type, byte[] body)
-      throws JMSException {
+  private jakarta.jms.Message withBody(byte type, byte[] body) throws JMSException {
     if (type == TEXT_TYPE) {
       return session.jms().createTextMessage(new String(body, UTF_8));
     }
@@ -67,10 +77,11 @@ final class JmsMessages {
   }
 
   /** JMS refuses names with a dot or a hyphen, and some types that a foreign message may have. */
-  private static void setProperties(ClientMessage out, Message message) {
+  private void setProperties(ClientMessage out, Message message) {
     message.headers().forEach((name, value) -> {
       if (value instanceof String text) {
-        out.putStringProperty(SimpleString.of(name), SimpleString.of(text));
+        Property property = encode(name, text);
+        out.putStringProperty(property.name(), property.value());
       } else {
         out.putObjectProperty(name, value);
       }
@@ -80,5 +91,18 @@ final class JmsMessages {
         && (message.original() != null || !message.contentType().equals("application/json"))) {
       out.putStringProperty(Incoming.CONTENT_TYPE, message.contentType());
     }
+  }
+
+  private Property encode(String name, String text) {
+    Property last = recent.get(name);
+    if (last != null && last.text().equals(text)) {
+      return last;
+    }
+    Property next = new Property(
+        last != null ? last.name() : SimpleString.of(name), text, SimpleString.of(text));
+    if (last != null || recent.size() < MOST_RECENT) {
+      recent.put(name, next);
+    }
+    return next;
   }
 }

@@ -35,6 +35,7 @@ final class Attempts {
     (unread ? consumer.unread : consumer.ready).remove(job);
     scheduler.endIsolation(job, true, now);
     job.retries.clear();
+    consumer.failing.add(job);
     store(job, new Effect.Park(consumer, job, null));
     advance(consumer, job, now);
   }
@@ -79,6 +80,7 @@ final class Attempts {
     }
     consumer.outage.finished(task, succeeded, failures, now);
     for (Failed failure : failures) {
+      consumer.failing.add(job);
       dispose(consumer, job, failure, now);
     }
     advance(consumer, job, now);
@@ -156,7 +158,7 @@ final class Attempts {
       }
       return letter.due() <= now;
     });
-    for (Job job : consumer.jobs) {
+    for (Job job : consumer.failing) {
       if (consumer.block == Consumer.Block.EXPIRY && hasHadItsTime(consumer, job, now)) {
         consumer.ready.remove(job);
         scheduler.endIsolation(job, true, now);

@@ -52,6 +52,9 @@ public final class Consumer {
   /** The jobs that only lack a worker. */
   final Deque<Job> ready = new ArrayDeque<>();
 
+  /** The jobs that have a retry or a copy, and so need watching. */
+  final Set<Job> failing = new LinkedHashSet<>();
+
   /** The jobs that are done, and not yet acknowledged. */
   List<Job> done = new ArrayList<>();
 
@@ -200,6 +203,7 @@ public final class Consumer {
 
   void remove(Job job, Job.State last, long now) {
     jobs.remove(job);
+    failing.remove(job);
     job.enter(last, now);
     kept -= job.kept ? 1 : 0;
     bytes -= job.bytes;

@@ -98,6 +98,7 @@ final class Scheduler {
       if (consumer.ready.size() > 1 && !job.kept && !isIsolated(job)) {
         consumer.ready.remove().enter(Job.State.STORING, now);
         job.copies++;
+        consumer.failing.add(job);
         effects.add(new Effect.Defer(consumer, job, Outage.SLOW_PACE));
         return true;
       }
