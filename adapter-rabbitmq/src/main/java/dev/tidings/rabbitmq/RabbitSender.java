@@ -75,20 +75,17 @@ final class RabbitSender implements Sender {
       }
     }
     try {
-      for (int i = 0; i < routed.size(); i++) {
+      for (Routed next : routed) {
         if (Thread.currentThread().isInterrupted()) {
           throw new InterruptedIOException("the write was given up");
         }
-        BatchingSocket.moreFollows(i < routed.size() - 1);
-        publish(routed.get(i).outgoing(), routed.get(i).route());
+        publish(next.outgoing(), next.route());
       }
     } catch (IOException | ShutdownSignalException e) {
       if (e instanceof ShutdownSignalException signal) {
         closed(signal); // It closed before these were listed.
       }
       throw Errors.of(e);
-    } finally {
-      BatchingSocket.moreFollows(false);
     }
   }
 

@@ -56,9 +56,7 @@ final class Wire implements AutoCloseable {
       throws BrokerException {
     AtomicReference<Socket> socket = new AtomicReference<>();
     factory.setSocketConfigurator(SocketConfigurators.defaultConfigurator().andThen(socket::set));
-    if (tls == null) {
-      factory.setSocketFactory(BatchingSocket.FACTORY);
-    } else {
+    if (tls != null) {
       // Older clients, which a user may pin, verify neither unless told to.
       factory.useSslProtocol(tls);
       factory.enableHostnameVerification();
