@@ -4,6 +4,7 @@ import com.rabbitmq.client.ShutdownSignalException;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.TemporaryQueue;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.Map;
 import java.util.UUID;
 
@@ -25,21 +26,32 @@ final class ListenerQueue {
   }
 
   void bind() throws BrokerException {
-    for (String key : Layout.bindingKeys(source.channel(), source.patterns())) {
+    for (String key : keys()) {
       call(amqp -> amqp.queueBind(name, source.channel().address(), key));
     }
   }
 
   /**
    * If the queue went with its connection instead, the broker would reject the publishes that were
-   * on their way to it, and every other queue would get those twice.
+   * on their way to it, and every other queue would get those twice. The same happens if another
+   * node of a cluster still routes to it, so the bindings go first.
    */
   void delete() {
     try {
-      call(amqp -> amqp.queueDelete(name));
+      try {
+        for (String key : keys()) {
+          call(amqp -> amqp.queueUnbind(name, source.channel().address(), key));
+        }
+      } finally {
+        call(amqp -> amqp.queueDelete(name));
+      }
     } catch (BrokerException e) {
       // It goes with the connection.
     }
+  }
+
+  private Collection<String> keys() {
+    return Layout.bindingKeys(source.channel(), source.patterns());
   }
 
   private void call(Control.Call<?> call) throws BrokerException {

@@ -62,7 +62,14 @@ final class Deployment implements AutoCloseable {
 
   /** Starts a bus in this process, which no proxy stands in front of. */
   Tidings.Builder operator() {
-    int[] ports = nodes.stream().mapToInt(TestBroker::port).toArray();
+    return operator(0);
+  }
+
+  /** Like {@link #operator()}, trying this node first. */
+  Tidings.Builder operator(int node) {
+    int[] ports = IntStream.range(node, node + nodes.size())
+        .map(i -> nodes.get(i % nodes.size()).port())
+        .toArray();
     return Tidings.builder().url(nodes.get(0).urlThrough(ports)).closeOnExit(false);
   }
 

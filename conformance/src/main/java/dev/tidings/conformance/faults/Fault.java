@@ -110,12 +110,12 @@ enum Fault {
     }
   },
 
-  /** Ten other services in turn listen to the channel for a moment, and leave. */
+  /** Ten other services in turn listen to the channel for a moment, on each node, and leave. */
   LISTENERS {
     @Override
     void inject(Deployment deployment, Random random) {
       for (int i = 0; i < 10; i++) {
-        try (Tidings bus = deployment.operator().connect()) {
+        try (Tidings bus = deployment.operator(i).connect()) {
           Subscription listener = bus.topic(Numbered.TOPIC, Numbered.class).listen(message -> {});
           Deployment.sleep(Duration.ofMillis(random.nextInt(20, 300)));
           // The others leave it to the bus.
