@@ -26,6 +26,14 @@ class SimulationTest {
   }
 
   @Test
+  void rareSeedsWithAKeyThatIsStuckAcrossChannelsBreakNoRule() {
+    assertThat(LongStream.of(233_749, 360_902, 431_677, 509_587, 678_250)
+            .mapToObj(Simulation::breach)
+            .flatMap(found -> found.stream()))
+        .isEmpty();
+  }
+
+  @Test
   void aSeedRunsTheSameWayEachTime() {
     assertThat(LongStream.range(0, 200).map(SimulationTest::trace).toArray())
         .doesNotHaveDuplicates()

@@ -37,8 +37,9 @@ final class HealthCheck {
     } else if (stuck > 0 && scheduler.runsAlone(consumer)) {
       return "a suspect message must run alone, and a handler has been running for over a minute";
     }
-    long patience =
-        stuck > 0 && consumer.policy.ordered() ? Scheduler.PATIENCE : ReceiveMachine.STUCK;
+    boolean keyIsStuck = consumer.policy.ordered()
+        && (stuck > 0 || (consumer.running == 0 && scheduler.hasStuckKey(now)));
+    long patience = keyIsStuck ? Scheduler.PATIENCE : ReceiveMachine.STUCK;
     boolean blocked = !consumer.shares()
         || consumer.isolating
         || consumer.block != Block.NONE

@@ -262,6 +262,14 @@ final class Scheduler {
     }
   }
 
+  /** Whether a key, on any channel, has waited a minute for a retry or a hanging handler. */
+  boolean hasStuckKey(long now) {
+    return keys.values().stream()
+        .map(line -> line.element().job())
+        .anyMatch(job -> (job.hanging || !job.retries.isEmpty())
+            && now - job.firstStart >= ReceiveMachine.STUCK);
+  }
+
   /** Lets go of the keys that only a hanging handler still holds. */
   void freeHangingKeys() {
     keys.values().stream()
