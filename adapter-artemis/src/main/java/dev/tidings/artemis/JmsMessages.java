@@ -9,9 +9,6 @@ import dev.tidings.spi.Payload;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
-import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
@@ -22,16 +19,10 @@ final class JmsMessages {
   private static final int FRAME_BYTES = 120_000;
 
   private static final int SMALL_BYTES = 10_000;
-  private static final int MOST_RECENT = 32;
   private static final byte[] EMPTY = {};
 
-  /** A header as it was last written. Most have the same value each time. */
-  private record Property(SimpleString name, String text, SimpleString value) {}
-
   private final JmsSession session;
-  private final Map<String, Property> recent = new HashMap<>();
 
-  /** Creates one for the one thread that sends on a session. */
   JmsMessages(JmsSession session) {
     this.session = session;
   }
@@ -78,31 +69,11 @@ final class JmsMessages {
 
   /** JMS refuses names with a dot or a hyphen, and some types that a foreign message may have. */
   private void setProperties(ClientMessage out, Message message) {
-    message.headers().forEach((name, value) -> {
-      if (value instanceof String text) {
-        Property property = encode(name, text);
-        out.putStringProperty(property.name(), property.value());
-      } else {
-        out.putObjectProperty(name, value);
-      }
-    });
+    message.headers().forEach(out::putObjectProperty);
     // Each header costs throughput, and CloudEvents readers assume JSON.
     if (message.contentType() != null
         && (message.original() != null || !message.contentType().equals("application/json"))) {
       out.putStringProperty(Incoming.CONTENT_TYPE, message.contentType());
     }
-  }
-
-  private Property encode(String name, String text) {
-    Property last = recent.get(name);
-    if (last != null && last.text().equals(text)) {
-      return last;
-    }
-    Property next = new Property(
-        last != null ? last.name() : SimpleString.of(name), text, SimpleString.of(text));
-    if (last != null || recent.size() < MOST_RECENT) {
-      recent.put(name, next);
-    }
-    return next;
   }
 }
