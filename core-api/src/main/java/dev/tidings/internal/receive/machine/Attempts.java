@@ -35,7 +35,6 @@ final class Attempts {
     (unread ? consumer.unread : consumer.ready).remove(job);
     scheduler.endIsolation(job, true, now);
     job.retries.clear();
-    consumer.failing.add(job);
     store(job, new Effect.Park(consumer, job, null));
     advance(consumer, job, now);
   }
@@ -80,7 +79,6 @@ final class Attempts {
     }
     consumer.outage.finished(task, succeeded, failures, now);
     for (Failed failure : failures) {
-      consumer.failing.add(job);
       dispose(consumer, job, failure, now);
     }
     advance(consumer, job, now);
@@ -139,8 +137,10 @@ final class Attempts {
   private void advance(Consumer consumer, Job job, long now) {
     if (job.copies > 0) {
       job.enter(Job.State.STORING, now);
+      consumer.failing.add(job);
     } else if (!job.retries.isEmpty()) {
       job.enter(Job.State.SLEEPING, now);
+      consumer.failing.add(job);
       consumer.keep(job);
       wakeIfDue(consumer, job, now);
     } else {
