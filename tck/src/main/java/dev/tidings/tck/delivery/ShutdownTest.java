@@ -57,7 +57,7 @@ class ShutdownTest {
 
     service.terminate();
 
-    assertThat(service.awaitExit()).isEqualTo(143);
+    assertThat(service.awaitExit(Duration.ofMinutes(1))).isEqualTo(143);
     List<String> started = service.after("started ");
     assertThat(started).hasSize(4);
     results.await(started);

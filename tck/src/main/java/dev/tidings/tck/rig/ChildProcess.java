@@ -75,9 +75,16 @@ public final class ChildProcess implements AutoCloseable {
         .toList();
   }
 
-  /** Waits for so many lines that start with this text, and then is like {@link #after}. */
+  /**
+   * Waits up to a minute for so many lines that start with this text, and then is like
+   * {@link #after}.
+   */
   public List<String> awaitAfter(String start, int count) {
-    awaitLines(count + " times '" + start + "'", line -> line.startsWith(start), count, PATIENCE);
+    awaitLines(
+        count + " times '" + start + "'",
+        line -> line.startsWith(start),
+        count,
+        Duration.ofMinutes(1));
     return after(start);
   }
 
