@@ -8,6 +8,9 @@ public interface DeadLetter extends Metadata {
   /** The original bytes. */
   byte[] body();
 
+  /** The payload alone. It differs from the body if its producer put an envelope round it. */
+  byte[] payload();
+
   /**
    * The kind of failure: the class name of the handler's exception, or {@code invalid},
    * {@code unreadable}, {@code too-large}, {@code unknown-version}, {@code unclaimed} or

@@ -64,6 +64,12 @@ public interface Extension {
     String service();
 
     /**
+     * Returns the kind of broker that a channel is published to, by OpenTelemetry's name for it:
+     * {@code rabbitmq} or {@code activemq}.
+     */
+    String messagingSystem(String channel);
+
+    /**
      * Returns whether the registry has called this version deprecated or retired. It is cheap
      * enough to ask for each message.
      */

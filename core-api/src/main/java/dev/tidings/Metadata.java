@@ -31,6 +31,6 @@ public interface Metadata {
   @Nullable
   Instant time();
 
-  /** The publisher's own headers. */
+  /** The publisher's own headers, with a CloudEvent's {@code subject} and extensions among them. */
   Map<String, String> headers();
 }

@@ -2,6 +2,8 @@ package dev.tidings;
 
 import dev.tidings.contracts.Contracts;
 import java.util.ServiceLoader;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -121,6 +123,13 @@ public interface Tidings extends AutoCloseable {
      * nothing published from then on is missed, though their instances are only subscribed later.
      */
     Builder declare(Class<?>... subscribers);
+
+    /**
+     * Resolves the <code>${key}</code> placeholders of annotations, topics and filters by this
+     * function, in place of system properties and the environment. It returns null for a key that
+     * it lacks.
+     */
+    Builder placeholders(Function<String, @Nullable String> values);
 
     /** Adds an extension, which serves this one bus. */
     Builder extension(Extension extension);

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -30,7 +31,11 @@ import tools.jackson.databind.node.ObjectNode;
 final class ArtemisArchive implements Archive {
   private static final Pattern VALUES = Pattern.compile(
       "retention_seconds = (\\d{1,12}) AND since_seconds = (\\d{1,12}) AND since_millis = (\\d{1,3})");
-  private static final String LIVE_ONLY = Message.COPY_HEADER + " IS NULL";
+  private static final String LIVE_ONLY =
+      Message.COPY_HEADER + " IS NULL OR AMQAddress NOT LIKE '%::%'";
+
+  /** The first to have the address setting {@code noExpiry}. */
+  private static final String LEAST_VERSION = "2.40";
 
   /** Past this the history pages to disk, rather than fill the memory that all addresses share. */
   private static final int MEMORY_BYTES = 8 << 20;
@@ -96,12 +101,27 @@ final class ArtemisArchive implements Archive {
         channel);
   }
 
-  /** The queue comes last, so its being there means that the rest is. */
   @Override
   public void apply(List<Revision> revisions) throws BrokerException {
-    if (topology.queue(name).isExists()) {
-      return;
+    if (!topology.queue(name).isExists()) {
+      create();
     }
+    // No account without management rights can see which address the divert is on.
+    String own = "address = " + Selectors.quote(channel.address());
+    topology.ensure(
+        Topology.durable(owner(), name + ".record", RoutingType.MULTICAST).setFilterString(own),
+        channel);
+    if (!own.equals(String.valueOf(topology.queue(owner()).getFilterString()))) {
+      throw BrokerException.otherAddress("the history " + name, channel);
+    }
+  }
+
+  private String owner() {
+    return name + ".address";
+  }
+
+  /** The queue comes last, so its being there means that the rest is. */
+  private void create() throws BrokerException {
     topology.declare(channel);
     ObjectNode settings = JsonNodeFactory.instance
         .objectNode()
@@ -122,9 +142,22 @@ final class ArtemisArchive implements Archive {
           .put("routing-type", "ANYCAST");
       manage("createDivert", divert.toString());
     } catch (BrokerException e) {
-      throw e.isRefusal() ? BrokerException.refused(instructions(e), e) : e;
+      throw e.isRefusal() ? BrokerException.refused(tooOld().orElse(instructions(e)), e) : e;
     }
     topology.ensure(queue(), channel);
+  }
+
+  /** Says so if the broker is too old, as far as this account may ask. */
+  private Optional<String> tooOld() {
+    try {
+      String version =
+          String.valueOf(Management.call(connection, ResourceNames.BROKER, "getVersion"));
+      return Optional.of(
+              "a history needs Artemis " + LEAST_VERSION + " or later, and this is " + version)
+          .filter(text -> version.matches("2[.][1-3]?\\d[.].*"));
+    } catch (BrokerException e) {
+      return Optional.empty();
+    }
   }
 
   private QueueConfiguration queue() {
@@ -162,12 +195,12 @@ final class ArtemisArchive implements Archive {
             Definitions.addresses(List.of(queue()), List.of()));
   }
 
-  /**
-   * Consumes the oldest. The selector keeps everything newer in sight of a replay that runs
-   * meanwhile.
-   */
+  /** Consumes the oldest, unless a replay or another trim has a consumer on the queue. */
   @Override
   public void trim(List<Revision> revisions, Instant before) throws BrokerException {
+    if (topology.queue(name).getConsumerCount() > 0) {
+      return;
+    }
     try (JmsSession session = connection.session()) {
       Errors.run(() -> {
         ClientConsumer consumer = session.reader(name, HistoryCursor.storedBefore(before), false);
@@ -214,6 +247,7 @@ final class ArtemisArchive implements Archive {
     for (int number = revisions.size(); number > 0; number--) {
       topology.delete(entry(number));
     }
+    topology.delete(owner());
   }
 
   private void manage(String operation, Object... arguments) throws BrokerException {

@@ -5,8 +5,8 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Endpoint;
 import dev.tidings.spi.Group;
-import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One Artemis, or a primary with its backups. */
 final class ArtemisBroker implements Broker {
@@ -14,6 +14,11 @@ final class ArtemisBroker implements Broker {
 
   ArtemisBroker(Dialer dialer) {
     this.dialer = dialer;
+  }
+
+  @Override
+  public String system() {
+    return "activemq";
   }
 
   @Override
@@ -48,7 +53,10 @@ final class ArtemisBroker implements Broker {
   @Override
   public String definitions(Group group) {
     return Definitions.addresses(
-        Topology.queues(group), List.of(Records.address(group, Group.STARTS)));
+        Topology.queues(group),
+        Stream.of(Group.STARTS, Group.FORGOTTEN)
+            .map(record -> Records.address(group, record))
+            .toList());
   }
 
   @Override

@@ -17,7 +17,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.ActiveMQSecurityException;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.client.ClientConsumer;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
@@ -25,6 +27,9 @@ import org.apache.activemq.artemis.api.core.client.ClientMessage;
 /**
  * Browses a history. A browse has no reliable end, so a mark is written first, and the reading
  * stops there.
+ *
+ * <p>A consumer that takes nothing keeps trims from starting meanwhile. One that is under way, or
+ * an earlier release's, can still overtake a slow reader, so the cursor looks for that too.
  */
 final class HistoryCursor implements Cursor {
   private static final String END = "tidings_end";
@@ -35,7 +40,10 @@ final class HistoryCursor implements Cursor {
   private static final int REMEMBERED = 50_000;
   private static final long QUIET_MILLIS = 5000;
 
+  private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final JmsSession session;
+  private final String queue;
   private final MessageProducer marker;
   private final ClientConsumer browser;
   private final String mark = UUID.randomUUID().toString();
@@ -50,18 +58,35 @@ final class HistoryCursor implements Cursor {
   private boolean pastLastMark;
   private boolean ended;
 
+  /** The latest timestamp that has been read, now and at the last look for a gap. */
+  private long latest;
+
+  private long latestChecked;
+  private long checkedAt;
+
   HistoryCursor(JmsSession session, String queue, Instant from) throws BrokerException {
     this.session = session;
+    this.queue = queue;
     try {
+      Errors.run(this::holdOffTrims);
       marker = ArtemisSender.producer(session, queue, RoutingType.ANYCAST);
       Errors.run(this::writeMarks);
       String selector =
           "NOT " + storedBefore(from) + " OR AMQTimestamp = 0 OR " + END + " IS NOT NULL";
       browser = Errors.call(
           () -> session.reader(queue, from.equals(Instant.EPOCH) ? null : selector, true));
+      Errors.run(this::fill);
     } catch (BrokerException e) {
       close();
       throw e;
+    }
+  }
+
+  private void holdOffTrims() throws ActiveMQException {
+    try {
+      session.consumer(queue, "FALSE", 0);
+    } catch (ActiveMQSecurityException e) {
+      // An account that may only browse is left with the look for a gap.
     }
   }
 
@@ -97,11 +122,38 @@ final class HistoryCursor implements Cursor {
     return page;
   }
 
+  private void fill() throws ActiveMQException, JMSException, IOException, BrokerException {
+    if (ended) {
+      return;
+    }
+    read();
+    if (latestChecked == 0 || ended || System.nanoTime() - checkedAt >= CHECK_NANOS) {
+      requireNoGap();
+    }
+  }
+
+  /**
+   * A trim takes the oldest first. So if something as old as the last look's is left, it has not
+   * overtaken.
+   */
+  private void requireNoGap() throws ActiveMQException, BrokerException {
+    if (latestChecked > 0) {
+      try (ClientConsumer older =
+          session.reader(queue, storedBefore(Instant.ofEpochMilli(latestChecked + 1)), true)) {
+        if (JmsSession.browse(older, QUIET_MILLIS) == null) {
+          throw BrokerException.gap("retention has overtaken the reading");
+        }
+      }
+    }
+    latestChecked = latest;
+    checkedAt = System.nanoTime();
+  }
+
   /**
    * While the broker loads a page, its browser passes over those messages, and shows them a little
    * later.
    */
-  private void fill() throws ActiveMQException, JMSException, IOException {
+  private void read() throws ActiveMQException, JMSException, IOException {
     while (!ended && sortingBytes < SORTING_BYTES) {
       // After the last mark, what was passed over just before it gets a moment more.
       ClientMessage message =
@@ -119,7 +171,8 @@ final class HistoryCursor implements Cursor {
       } else if (message.getMessageID() < endId && isNew(message.getMessageID())) {
         Received read = Incoming.read(message);
         // Without the client's own message, which would hold the headers twice.
-        Received kept = new Received(read.message(), read.brokerId(), 1, message.getMessageID());
+        Received kept = new Received(read.message(), 1, message.getMessageID());
+        latest = Math.max(latest, message.getTimestamp());
         sorting.put(message.getMessageID(), kept);
         sortingBytes += weight(kept);
       }

@@ -2,6 +2,7 @@ package dev.tidings.artemis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.activemq.artemis.api.core.Message.HDR_LARGE_BODY_SIZE;
+import static org.apache.activemq.artemis.api.core.Message.HDR_ORIGINAL_ADDRESS;
 import static org.apache.activemq.artemis.api.core.Message.TEXT_TYPE;
 
 import dev.tidings.spi.Message;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.activemq.artemis.api.core.ActiveMQBuffer;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -23,7 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class Incoming {
   static final String CONTENT_TYPE = "contentType";
 
-  private static final String AMQP_CONTENT_TYPE = "JMS_AMQP_ContentType";
+  static final String AMQP_CONTENT_TYPE = "JMS_AMQP_ContentType";
+
+  /** What the broker adds, also to a message that it converts from AMQP 1.0 or OpenWire. */
+  private static final Pattern BROKERS_OWN =
+      Pattern.compile("_?_AMQ|__HDR_|JMS_AMQP_|JMSXDeliveryCount$|NATIVE_MESSAGE_ID$");
 
   private Incoming() {}
 
@@ -32,24 +38,30 @@ final class Incoming {
     Map<String, @Nullable Object> headers = new HashMap<>();
     for (SimpleString key : in.getPropertyNames()) {
       String name = key.toString();
-      if (!name.startsWith("_AMQ") && !name.startsWith("__AMQ")) {
+      if (name.startsWith("ce_") || !BROKERS_OWN.matcher(name).lookingAt()) {
         Object value = in.getObjectProperty(key);
         headers.put(name, value instanceof SimpleString ? value.toString() : value);
       }
     }
+    if (headers.containsKey(Message.COPY_HEADER) && !wasSentToOneQueue(in)) {
+      headers.remove(Message.COPY_HEADER);
+    }
     Object stated = headers.remove(CONTENT_TYPE);
-    Object contentType = stated != null ? stated : headers.get(AMQP_CONTENT_TYPE);
+    Object contentType = stated != null ? stated : in.getObjectProperty(AMQP_CONTENT_TYPE);
     Message message = new Message(
+        MessageIds.of(in),
         "",
         headers,
         contentType == null ? null : contentType.toString(),
         takeBody(in),
         in.getType());
-    return new Received(
-        message,
-        in.getUserID() == null ? null : "ID:" + in.getUserID(),
-        Math.max(1, in.getDeliveryCount()),
-        in);
+    return new Received(message, Math.max(1, in.getDeliveryCount()), in);
+  }
+
+  /** A copy is addressed to {@code address::queue}. The broker readdresses what it parks. */
+  private static boolean wasSentToOneQueue(ClientMessage in) {
+    Object original = in.getObjectProperty(HDR_ORIGINAL_ADDRESS);
+    return String.valueOf(original != null ? original : in.getAddress()).contains("::");
   }
 
   static ClientMessage tag(Received received) {

@@ -70,7 +70,13 @@ final class JmsMessages {
   /** JMS refuses names with a dot or a hyphen, and some types that a foreign message may have. */
   private void setProperties(ClientMessage out, Message message) {
     message.headers().forEach(out::putObjectProperty);
-    // Each header costs throughput, and CloudEvents readers assume JSON.
+    if (message.id() != null) {
+      MessageIds.set(out, message.id());
+    }
+    if (message.contentType() != null) {
+      out.putStringProperty(Incoming.AMQP_CONTENT_TYPE, message.contentType());
+    }
+    // JMS has no content type, and Spring reads this one. CloudEvents readers assume JSON.
     if (message.contentType() != null
         && (message.original() != null || !message.contentType().equals("application/json"))) {
       out.putStringProperty(Incoming.CONTENT_TYPE, message.contentType());

@@ -6,7 +6,6 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Group;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -66,7 +65,7 @@ final class Records {
   }
 
   void delete(Group group) throws BrokerException {
-    for (String record : List.of(Group.PATTERNS, Group.STARTS)) {
+    for (String record : Group.RECORDS) {
       change(group, record, Set.of(), read(group, record).orElse(Set.of()));
     }
   }

@@ -125,11 +125,9 @@ final class Topology {
     ClientSession.QueueQuery queue = queue(name(group.queue()));
     List<String> differences = new ArrayList<>();
     if (group.existingQueue() == null) {
-      differ(
-          differences,
-          "address",
-          String.valueOf(queue.getAddress()),
-          group.channel().address());
+      if (!group.channel().address().equals(String.valueOf(queue.getAddress()))) {
+        throw BrokerException.otherAddress("the queue " + name(group.queue()), group.channel());
+      }
       differ(differences, "routing-type", queue.getRoutingType(), RoutingType.MULTICAST);
       differ(differences, "filter", String.valueOf(queue.getFilterString()), "null");
       differ(differences, "durable", queue.isDurable(), true);

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Declares and looks up broker objects, on the connection that never publishes. */
@@ -51,6 +53,45 @@ final class Control {
     if (owner.declare()) {
       bind(layout);
     }
+  }
+
+  /** Like {@link #ensure}, for what a group can do without. Returns whether it is there. */
+  boolean offer(Layout layout, Channel owner) throws BrokerException {
+    try {
+      ensure(layout, owner);
+      return true;
+    } catch (BrokerException e) {
+      if (!e.isRefusal()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** Marks an object as serving a channel's address, and refuses one that serves another. */
+  void claim(String object, Channel owner) throws BrokerException {
+    if (!offer(new Layout().owner(object, owner), owner)
+        && hasExchange(Layout.ownerMark(object))
+        && !hasExchange(Layout.ownerMark(object, owner))) {
+      throw BrokerException.otherAddress(object, owner);
+    }
+  }
+
+  void disclaim(String object, Channel owner) throws BrokerException {
+    call(amqp -> amqp.exchangeDelete(Layout.ownerMark(object)));
+    call(amqp -> amqp.exchangeDelete(Layout.ownerMark(object, owner)));
+  }
+
+  /** Counts, giving the broker two seconds to notice that the last consumer has gone. */
+  Optional<AMQP.Queue.DeclareOk> queueOnceIdle(String name) throws BrokerException {
+    Optional<AMQP.Queue.DeclareOk> queue = queue(name);
+    for (int i = 0;
+        i < 20 && queue.filter(found -> found.getConsumerCount() > 0).isPresent();
+        i++) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      queue = queue(name);
+    }
+    return queue;
   }
 
   void bind(Layout layout) throws BrokerException {

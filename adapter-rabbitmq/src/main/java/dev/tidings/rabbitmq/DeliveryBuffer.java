@@ -23,12 +23,12 @@ final class DeliveryBuffer {
   private @Nullable IOException failure;
   private boolean closed;
 
-  synchronized void add(com.rabbitmq.client.Delivery delivery) {
+  synchronized void add(com.rabbitmq.client.Delivery delivery, boolean direct) {
     if (closed || failure != null) {
       return;
     }
-    Received message =
-        Messages.received(delivery.getEnvelope(), delivery.getProperties(), delivery.getBody());
+    Received message = Messages.received(
+        delivery.getEnvelope(), delivery.getProperties(), delivery.getBody(), direct);
     int size = delivery.getBody().length;
     meanBytes = meanBytes == 0 ? size + 1 : (7 * meanBytes + size + 7) / 8;
     try {
@@ -49,11 +49,11 @@ final class DeliveryBuffer {
     return (int) Math.max(1, Math.min(most, MOST_BYTES / Math.max(1, meanBytes)));
   }
 
-  /** Returns the next message, or null if none comes in time. */
-  synchronized @Nullable Received poll(Duration patience) throws BrokerException {
+  /** Waits until it holds so many messages, and returns whether they came in time. */
+  synchronized boolean await(int count, Duration patience) throws BrokerException {
     long deadline = System.nanoTime() + patience.toNanos();
     try {
-      while (messages.isEmpty() && failure == null && deadline - System.nanoTime() > 0) {
+      while (messages.size() < count && failure == null && deadline - System.nanoTime() > 0) {
         TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
       }
     } catch (InterruptedException e) {
@@ -63,10 +63,15 @@ final class DeliveryBuffer {
     if (failure != null) {
       throw BrokerException.refused("a temporary file cannot be written: " + failure, failure);
     }
-    Received next = messages.poll();
-    if (next == null) {
+    return messages.size() >= count;
+  }
+
+  /** Returns the next message, or null if none comes in time. */
+  synchronized @Nullable Received poll(Duration patience) throws BrokerException {
+    if (!await(1, patience)) {
       return null;
     }
+    Received next = messages.remove();
     Payload body = next.message().body();
     if (!body.isSpooled()) {
       bytes -= body.size();
@@ -74,12 +79,11 @@ final class DeliveryBuffer {
     }
     Payload loaded = Payload.of(body.bytes());
     body.free();
-    return new Received(
-        next.message().with(loaded), next.brokerId(), next.deliveries(), next.tag());
+    return new Received(next.message().with(loaded), next.deliveries(), next.tag());
   }
 
-  synchronized boolean isEmpty() {
-    return messages.isEmpty();
+  synchronized int size() {
+    return messages.size();
   }
 
   synchronized void close() {

@@ -17,6 +17,10 @@ final class Errors {
       AMQP.PRECONDITION_FAILED,
       AMQP.NOT_ALLOWED);
 
+  interface Step {
+    void run() throws BrokerException;
+  }
+
   private record Reply(int code, String text) {}
 
   private Errors() {}

@@ -1,5 +1,6 @@
 package dev.tidings.rabbitmq;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tidings.spi.Channel;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Layout {
   static final String READY = "ready";
+  static final String PARKED = "parked";
 
   /**
    * RabbitMQ 4 deletes a message after 20 deliveries by default, and 3.10 reads -1 as "at once".
@@ -98,6 +101,44 @@ final class Layout {
 
   static String orderedMarkName(Group group) {
     return name(group, "ordered");
+  }
+
+  /**
+   * Adds the queue in which dead letters rest. What a policy takes from it goes to the other one.
+   */
+  Layout parked(Group group) {
+    queues.add(new Queue(
+        name(group, PARKED), deadLetteringTo(group, group.deadLetters().name())));
+    return inGroup(group, PARKED, name(group, PARKED));
+  }
+
+  /**
+   * Returns the empty queue that counts an ordered group's instances, as its own counts only one.
+   */
+  static DurableQueue members(Group group) {
+    return new DurableQueue(group, DurableQueue.Kind.SIDE, "members");
+  }
+
+  /**
+   * AMQP cannot list bindings, so two exchanges that are never used say which address an object
+   * serves. The first can only be declared with the second as its argument, and the second can be
+   * looked for without the right to declare.
+   */
+  Layout owner(String object, Channel channel) {
+    String own = ownerMark(object, channel);
+    exchanges.add(
+        new Exchange(ownerMark(object), "fanout", true, Map.of("alternate-exchange", own)));
+    exchanges.add(new Exchange(own, "fanout", true, Map.of()));
+    return this;
+  }
+
+  static String ownerMark(String object) {
+    return object + ".address";
+  }
+
+  static String ownerMark(String object, Channel channel) {
+    return ownerMark(object) + "."
+        + UUID.nameUUIDFromBytes(channel.address().getBytes(UTF_8)).toString().substring(0, 8);
   }
 
   Layout side(DurableQueue queue) {

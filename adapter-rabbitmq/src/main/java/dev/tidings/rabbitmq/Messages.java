@@ -37,8 +37,16 @@ final class Messages {
         .build();
   }
 
+  /**
+   * Converts a delivery.
+   *
+   * @param direct whether it came through its group's own exchange, as only a copy does
+   */
   static Received received(
-      com.rabbitmq.client.Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+      com.rabbitmq.client.Envelope envelope,
+      AMQP.BasicProperties properties,
+      byte[] body,
+      boolean direct) {
     Map<String, Object> given = requireNonNullElse(properties.getHeaders(), Map.of());
     Map<String, @Nullable Object> headers = new HashMap<>();
     given.forEach((name, value) -> {
@@ -47,25 +55,32 @@ final class Messages {
         headers.put(name, value instanceof LongString ? value.toString() : value);
       }
     });
+    if (!direct) {
+      headers.remove(Message.COPY_HEADER);
+    }
     // A count on a first delivery is one that some other client copied. A classic queue keeps none.
     int earlier = envelope.isRedeliver()
         ? Math.max(1, Math.max(count(given, "x-delivery-count"), count(given, "x-acquired-count")))
         : 0;
     Message message = new Message(
-        envelope.getRoutingKey(),
+        properties.getMessageId(),
+        direct ? "" : envelope.getRoutingKey(),
         headers,
         properties.getContentType(),
         Payload.of(body),
         properties);
-    return new Received(message, properties.getMessageId(), earlier + 1, envelope.getDeliveryTag());
+    return new Received(message, earlier + 1, envelope.getDeliveryTag());
   }
 
-  /** Gives the position of a message that came from a stream. */
+  /** Returns the position of a message that came from a stream. */
   static long streamOffset(Received message) {
-    return (Long)
-        requireNonNull(((AMQP.BasicProperties) requireNonNull(message.message().original()))
-            .getHeaders()
-            .get("x-stream-offset"));
+    return (Long) requireNonNull(brokersHeader(message, "x-stream-offset"));
+  }
+
+  static @Nullable Object brokersHeader(Received message, String name) {
+    var headers =
+        ((AMQP.BasicProperties) requireNonNull(message.message().original())).getHeaders();
+    return headers == null ? null : headers.get(name);
   }
 
   private static int count(Map<String, Object> headers, String name) {

@@ -36,6 +36,10 @@ final class RabbitArchive implements Archive {
   private static final int SEGMENT_BYTES = 8 << 20;
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  /** How long a stream stays once no new replay reads it, for those that have begun. */
+  private static final Duration GRACE = Duration.ofMinutes(1);
+
   private static final String REVISION = "tidings_revision";
 
   private final Channel channel;
@@ -102,13 +106,14 @@ final class RabbitArchive implements Archive {
         record,
         false,
         Map.of("x-stream-offset", offset),
-        (tag, delivery) -> buffer.add(delivery),
+        (tag, delivery) -> buffer.add(delivery, false),
         tag -> {});
     return buffer;
   }
 
   @Override
   public void append(Revision revision) throws BrokerException {
+    control.claim(record, channel);
     control.ensure(stream(new Layout(), record, Map.of()), channel);
     write(
         record,
@@ -120,6 +125,7 @@ final class RabbitArchive implements Archive {
 
   @Override
   public void apply(List<Revision> revisions) throws BrokerException {
+    control.claim(record, channel);
     Revision last = revisions.get(revisions.size() - 1);
     Layout layout = stream(
         new Layout().channel(channel),
@@ -165,7 +171,9 @@ final class RabbitArchive implements Archive {
   @Override
   public void trim(List<Revision> revisions, Instant before) throws BrokerException {
     for (int i = 1;
-        i < revisions.size() && revisions.get(i).time().isBefore(before) && channel.declare();
+        i < revisions.size()
+            && revisions.get(i).time().isBefore(before.minus(GRACE))
+            && channel.declare();
         i++) {
       String aged = stream(revisions.get(i - 1));
       control.call(amqp -> amqp.queueDelete(aged));
@@ -176,9 +184,12 @@ final class RabbitArchive implements Archive {
   @SuppressWarnings("JavaUtilDate") // What amqp-client takes for a timestamp.
   public Cursor read(List<Revision> revisions, Instant from) throws BrokerException {
     List<String> streams = new ArrayList<>();
-    for (Revision revision : revisions) {
-      if (control.queue(stream(revision)).isPresent()) {
-        streams.add(stream(revision));
+    Instant aged = Instant.now().minus(revisions.get(revisions.size() - 1).retention());
+    for (int i = 0; i < revisions.size(); i++) {
+      String stream = stream(revisions.get(i));
+      if ((i + 1 == revisions.size() || !revisions.get(i + 1).time().isBefore(aged))
+          && control.queue(stream).isPresent()) {
+        streams.add(stream);
       }
     }
     // A start after the end would never meet the mark.
@@ -206,7 +217,7 @@ final class RabbitArchive implements Archive {
       throw Errors.of(e);
     }
     if (returned.get()) {
-      throw BrokerException.refused("the stream " + stream + " has been deleted", null);
+      throw BrokerException.gap("the stream " + stream + " has been deleted");
     }
   }
 
@@ -219,5 +230,6 @@ final class RabbitArchive implements Archive {
       control.call(amqp -> amqp.queueDelete(stream(revision)));
     }
     control.call(amqp -> amqp.queueDelete(record));
+    control.disclaim(record, channel);
   }
 }

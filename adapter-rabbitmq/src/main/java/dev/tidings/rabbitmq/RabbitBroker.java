@@ -56,6 +56,11 @@ final class RabbitBroker implements Broker {
   }
 
   @Override
+  public String system() {
+    return "rabbitmq";
+  }
+
+  @Override
   public String attributePrefix() {
     return "cloudEvents:";
   }
@@ -99,8 +104,13 @@ final class RabbitBroker implements Broker {
 
   @Override
   public String definitions(Group group) {
-    Layout layout = new Layout().group(group).retries(group).record(group, Group.STARTS);
-    return (group.ordered() ? layout.orderedMark(group) : layout).definitions(virtualHost());
+    Layout layout =
+        new Layout().group(group).retries(group).parked(group).record(group, Group.STARTS);
+    if (group.existingQueue() == null) {
+      layout.owner(Layout.exchange(group), group.channel());
+    }
+    return (group.ordered() ? layout.orderedMark(group).side(Layout.members(group)) : layout)
+        .definitions(virtualHost());
   }
 
   @Override

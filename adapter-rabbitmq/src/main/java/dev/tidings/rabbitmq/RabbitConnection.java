@@ -22,6 +22,8 @@ import dev.tidings.spi.Target;
 import dev.tidings.spi.TemporaryQueue;
 import dev.tidings.spi.Window;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -44,6 +46,8 @@ final class RabbitConnection implements Connection, HistorySupport {
   private final Topology topology;
   private final Records records;
   private final ExchangeWatch watch;
+  private final QueueKeeper keeper;
+  private final Set<Group> recorded = ConcurrentHashMap.newKeySet();
   private @Nullable Wire receiving;
   private volatile boolean broken;
   private volatile boolean closed;
@@ -58,6 +62,7 @@ final class RabbitConnection implements Connection, HistorySupport {
       topology = new Topology(control);
       publishing = openVital("publishing");
       records = new Records(control, requests, publishing);
+      keeper = new QueueKeeper(control, this::open);
       watch = new ExchangeWatch(control, vanishedAt, lost);
     } catch (BrokerException e) {
       wires.forEach(Wire::cut);
@@ -94,14 +99,42 @@ final class RabbitConnection implements Connection, HistorySupport {
 
   @Override
   public void declare(DurableQueue queue) throws BrokerException {
+    if (queue.kind() != DurableQueue.Kind.MAIN) {
+      topology.declare(queue);
+      return;
+    }
+    Group group = queue.group();
+    keeper.of(group).inspect();
     topology.declare(queue);
-    if (queue.kind() == DurableQueue.Kind.MAIN && queue.group().existingQueue() == null) {
-      watch.watch(queue.group().channel());
+    keeper.of(group).keep(group.delays());
+    if (group.existingQueue() == null) {
+      watch.watch(group.channel());
+      notePatterns(group);
+    }
+  }
+
+  /** The bindings do the routing, but cannot be listed. This record only serves to catch a slip. */
+  private void notePatterns(Group group) {
+    try {
+      if (group.channel().declare() && !recorded.contains(group)) {
+        Set<String> missing = new HashSet<>(group.patterns());
+        records.update(group, Group.PATTERNS, Set.of(), Set.of()).ifPresent(missing::removeAll);
+        if (!missing.isEmpty()) {
+          records.update(group, Group.PATTERNS, missing, Set.of());
+        }
+        recorded.add(group);
+      }
+    } catch (BrokerException e) {
+      // The broker may be blocking publishers. The next declaration tries again.
     }
   }
 
   @Override
   public void delete(DurableQueue queue) throws BrokerException {
+    if (queue.kind() == DurableQueue.Kind.MAIN) {
+      keeper.forget(queue.group());
+      recorded.clear();
+    }
     topology.delete(queue);
   }
 
@@ -122,7 +155,14 @@ final class RabbitConnection implements Connection, HistorySupport {
       return records.update(group, name, add, remove);
     }
     for (String pattern : remove) {
+      // In any case, since an earlier release binds a pattern without noting it.
       topology.unbind(group, pattern);
+      recorded.clear();
+      Optional<Set<String>> known = records.update(group, name, Set.of(), Set.of());
+      if (known.filter(patterns -> !patterns.contains(pattern)).isPresent()) {
+        throw BrokerException.noPattern(pattern, known.get());
+      }
+      records.update(group, name, Set.of(), Set.of(pattern));
     }
     return Optional.empty(); // The bindings are the record.
   }
@@ -134,9 +174,20 @@ final class RabbitConnection implements Connection, HistorySupport {
 
   @Override
   public Sender sender(Target target, Consumer<BrokerException> broken) throws BrokerException {
-    if (!(target instanceof Channel channel)) {
-      return new RabbitSender(publishing, topology.routes(target), broken);
+    if (target instanceof DurableQueue queue) {
+      Topology.Routes routes = topology.routes(target);
+      QueueKeeper.Kept kept = keeper.of(queue.group());
+      Topology.Routes keeping = delay -> {
+        kept.uses(delay);
+        Topology.Route route = routes.of(delay);
+        if (Layout.PARKED.equals(route.key())) {
+          kept.beforeLetter();
+        }
+        return route;
+      };
+      return new RabbitSender(publishing, keeping, broken);
     }
+    Channel channel = (Channel) target;
     watch.requireRebound(channel);
     return new RabbitSender(publishing, topology.routes(target), cause -> {
       if (Errors.is(AMQP.NOT_FOUND, cause)) {
@@ -159,14 +210,19 @@ final class RabbitConnection implements Connection, HistorySupport {
     Group group = queue.group();
     Channel channel = group.channel();
     boolean main = queue.kind() == DurableQueue.Kind.MAIN;
+    boolean counted = main && group.ordered() && count(Layout.members(group)).isPresent();
     Wire wire = wireFor(channel, queue);
     RabbitReceiver receiver = new RabbitReceiver(
         wire,
         Layout.name(queue),
+        Layout.exchange(group),
         main && group.ordered() ? Resizing.FIXED : resizing(channel),
         window.messages(),
         listener,
         () -> release(wire, channel));
+    if (counted) {
+      receiver.attend(Layout.name(Layout.members(group)));
+    }
     if (main && group.existingQueue() == null && channel.declare()) {
       watch.cover(channel, () -> {
         if (receiver.isOpen()) {
@@ -194,7 +250,7 @@ final class RabbitConnection implements Connection, HistorySupport {
       throw e;
     }
     RabbitReceiver receiver = new RabbitReceiver(
-        wire, queue.name, resizing(channel), window.messages(), listener, afterClose);
+        wire, queue.name, null, resizing(channel), window.messages(), listener, afterClose);
     watch.cover(channel, () -> {
       if (receiver.isOpen()) {
         queue.bind();
@@ -218,13 +274,17 @@ final class RabbitConnection implements Connection, HistorySupport {
 
   @Override
   public Cursor browse(DurableQueue queue, boolean removing) throws BrokerException {
+    if (Topology.isDeadLetters(queue)) {
+      return new DeadLetterQueues(queue.group(), control).open(this::open, true, removing);
+    }
     String name = Layout.name(queue);
-    Optional<Depth> depth = topology.countOnceIdle(queue);
-    if (depth.filter(found -> found.consumers() > 0).isPresent()) {
+    var found = control.queueOnceIdle(name);
+    if (found.filter(idle -> idle.getConsumerCount() > 0).isPresent()) {
       throw BrokerException.busy(name);
     }
-    return new RabbitCursor(
-        open("reader of " + name), name, depth.map(Depth::messages).orElse(0L));
+    var part = new RabbitCursor.Part(
+        name, found.map(AMQP.Queue.DeclareOk::getMessageCount).orElse(0), List.of(queue.name()));
+    return new RabbitCursor(this::open, queue.group(), List.of(part), () -> {});
   }
 
   @Override
@@ -257,7 +317,11 @@ final class RabbitConnection implements Connection, HistorySupport {
 
   @Override
   public void close() {
+    if (!broken) {
+      keeper.finish();
+    }
     closed = true;
+    keeper.close();
     watch.close();
     CompletableFuture.delayedExecutor(broken ? 0 : 2, TimeUnit.SECONDS, Runnable::run)
         .execute(() -> wires.forEach(Wire::cut));

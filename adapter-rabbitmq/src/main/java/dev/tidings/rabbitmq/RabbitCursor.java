@@ -1,38 +1,73 @@
 package dev.tidings.rabbitmq;
 
+import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Cursor;
+import dev.tidings.spi.Group;
 import dev.tidings.spi.Received;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a queue by holding its messages unacknowledged. Closing gives them back, in their order.
+ * Reads some of a group's queues, one after another.
  *
- * <p>A consumer holds only so many, so another is added whenever all are full.
+ * <p>RabbitMQ cannot browse, and a message that is given back comes nearer to the delivery limit of
+ * an operator's policy. So each message that stays is sent to the back of a queue, and acknowledged
+ * once that is confirmed. Only one that no queue will take is held, and given back at the end.
  */
 final class RabbitCursor implements Cursor {
   static final int PREFETCH = 1000;
   private static final Duration QUIET = Duration.ofSeconds(2);
 
+  /**
+   * One queue to read.
+   *
+   * @param count how many messages to read of it
+   * @param keys the routing keys of the queues to send them to, the preferred first
+   */
+  record Part(String queue, long count, List<String> keys) {}
+
   private final Wire wire;
+  private final Wire.Opener wires;
+  private final String exchange;
   private final com.rabbitmq.client.Channel channel;
-  private final String queue;
+  private final Errors.Step whenRead;
   private final DeliveryBuffer buffer = new DeliveryBuffer();
+  private final Deque<Part> parts;
+  private final Set<Object> removed = new HashSet<>();
+  private @Nullable Copier copier;
+  private List<Received> page = List.of();
+  private List<String> pageKeys = List.of();
 
-  private final List<String> tags = new ArrayList<>();
-  private long left;
+  /** How many messages of the first part have been asked for. */
+  private long fetched;
 
-  /** How many more messages the consumers will be sent. */
-  private int credit;
+  private boolean holding;
+  private boolean ended;
 
-  RabbitCursor(Wire wire, String queue, long count) throws BrokerException {
-    this.wire = wire;
-    this.queue = queue;
-    this.left = count;
+  /**
+   * Opens one.
+   *
+   * @param whenRead run once everything has been read and settled
+   */
+  RabbitCursor(Wire.Opener wires, Group group, List<Part> parts, Errors.Step whenRead)
+      throws BrokerException {
+    this.wires = wires;
+    this.exchange = Layout.exchange(group);
+    this.parts = new ArrayDeque<>(parts);
+    this.whenRead = whenRead;
+    this.wire = wires.open("reader of " + group);
     try {
       channel = wire.channel();
     } catch (IOException | ShutdownSignalException e) {
@@ -43,57 +78,118 @@ final class RabbitCursor implements Cursor {
 
   @Override
   public List<Received> next(int most) throws BrokerException {
-    List<Received> page = new ArrayList<>();
-    long bytes = 0;
+    if (ended) {
+      return List.of();
+    }
+    ended = true; // Unless this succeeds.
     try {
-      while (left > 0 && page.size() < most && bytes < DeliveryBuffer.MOST_BYTES) {
-        if (credit == 0) {
-          // The first few show how large the messages are.
-          credit = tags.isEmpty() ? 16 : buffer.fitting(PREFETCH);
-          channel.basicQos(credit);
-          tags.add(channel.basicConsume(
-              queue, false, (tag, delivery) -> buffer.add(delivery), tag -> {}));
-        }
-        Received next = buffer.poll(QUIET);
-        if (next != null) {
-          page.add(next);
-          bytes += next.message().body().size();
-          credit--;
-          left--;
-        } else if (Control.count(channel, queue).getMessageCount() == 0 && buffer.isEmpty()) {
-          throw BrokerException.refused(
-              left + " messages of " + queue
-                  + " were taken by someone else during the reading; try again",
-              null);
-        }
+      // Something is held at every moment, which is how other readers know to stay away.
+      List<Received> next = read(most);
+      settle();
+      page = next;
+      ended = next.isEmpty();
+      if (ended) {
+        whenRead.run();
+      } else {
+        pageKeys = parts.getFirst().keys();
       }
-      return page;
+      return next;
     } catch (IOException | ShutdownSignalException e) {
       throw Errors.of(e);
     }
   }
 
-  @Override
-  public void remove(List<Received> messages) throws BrokerException {
-    try {
-      for (Received message : messages) {
-        channel.basicAck((Long) message.tag(), false);
-        credit++;
+  private List<Received> read(int most) throws IOException, BrokerException {
+    while (buffer.size() == 0 && !parts.isEmpty()) {
+      if (fetched < parts.getFirst().count()) {
+        fetch(parts.getFirst());
+      } else {
+        parts.removeFirst();
+        fetched = 0;
       }
-    } catch (IOException | ShutdownSignalException e) {
-      throw Errors.of(e);
     }
+    List<Received> next = new ArrayList<>();
+    for (long bytes = 0;
+        buffer.size() > 0 && next.size() < most && bytes < DeliveryBuffer.MOST_BYTES; ) {
+      Received message = requireNonNull(buffer.poll(QUIET));
+      next.add(message);
+      bytes += message.message().body().size();
+    }
+    return next;
+  }
+
+  /** Takes an exact number, since a consumer with credit left would be handed our own copies. */
+  private void fetch(Part part) throws IOException, BrokerException {
+    // The first few show how large the messages are.
+    int count =
+        (int) Math.min(part.count() - fetched, fetched == 0 ? 16 : buffer.fitting(PREFETCH));
+    channel.basicQos(count);
+    String tag = channel.basicConsume(
+        part.queue(), false, (ignored, delivery) -> buffer.add(delivery, true), ignored -> {});
+    for (int i = 0;
+        fetched == 0 && Control.count(channel, part.queue()).getConsumerCount() > 1;
+        i++) {
+      if (i == 10) {
+        throw BrokerException.busy(part.queue());
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+    }
+    for (int seen = 0; !buffer.await(count, QUIET); seen = buffer.size()) {
+      if (Control.count(channel, part.queue()).getMessageCount() == 0 && buffer.size() == seen) {
+        throw BrokerException.refused(
+            (part.count() - fetched - seen) + " messages of " + part.queue()
+                + " were taken by someone else during the reading; try again",
+            null);
+      }
+    }
+    channel.basicCancel(tag);
+    fetched += count;
+  }
+
+  /**
+   * Moves the messages of the last page that stay, and acknowledges all that has been dealt with.
+   */
+  private void settle() throws IOException, BrokerException {
+    for (String key : pageKeys) {
+      List<Received> staying =
+          page.stream().filter(message -> !removed.contains(message.tag())).toList();
+      if (!staying.isEmpty()) {
+        copier =
+            copier != null ? copier : new Copier(wires.open("mover for " + exchange), exchange);
+        copier.store(key, staying).forEach(message -> removed.add(message.tag()));
+      }
+    }
+    holding |= removed.size() < page.size();
+    if (holding) {
+      for (Object tag : removed) {
+        channel.basicAck((Long) tag, false);
+      }
+    } else if (!page.isEmpty()) {
+      channel.basicAck((Long) page.get(page.size() - 1).tag(), true);
+    }
+    removed.clear();
+  }
+
+  @Override
+  public void remove(List<Received> messages) {
+    messages.forEach(message -> removed.add(message.tag()));
   }
 
   @Override
   public void close() {
-    buffer.close();
-    // A busy channel keeps acknowledgements back, and drops them if it closes. Cancelling sends
-    // them.
-    wire.close(channel, () -> {
-      for (String tag : tags) {
-        channel.basicCancel(tag);
+    try {
+      // Otherwise those that were moved would end up behind newer ones.
+      while (!next(PREFETCH).isEmpty()) {
+        // They are moved unseen.
       }
-    });
+    } catch (BrokerException e) {
+      // What is unacknowledged goes back to its queue.
+    }
+    buffer.close();
+    if (copier != null) {
+      copier.close();
+    }
+    // A busy channel keeps single acknowledgements back, and drops them if it closes.
+    wire.close(channel, () -> LockSupport.parkNanos(holding ? QUIET.toNanos() / 2 : 0));
   }
 }

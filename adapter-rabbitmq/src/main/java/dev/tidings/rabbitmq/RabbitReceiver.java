@@ -49,6 +49,7 @@ final class RabbitReceiver implements Receiver {
 
   private final com.rabbitmq.client.Channel channel;
   private final String queue;
+  private final @Nullable String ownExchange;
   private final Resizing resizing;
   private final Listener listener;
   private final Runnable afterClose;
@@ -71,17 +72,20 @@ final class RabbitReceiver implements Receiver {
   /**
    * Opens one.
    *
+   * @param ownExchange the exchange of its group, if it has one
    * @param afterClose frees what it alone used, also if it cannot be opened
    */
   RabbitReceiver(
       Wire wire,
       String queue,
+      @Nullable String ownExchange,
       Resizing resizing,
       int window,
       Listener listener,
       Runnable afterClose)
       throws BrokerException {
     this.queue = queue;
+    this.ownExchange = ownExchange;
     this.resizing = resizing;
     this.window = window;
     this.listener = listener;
@@ -115,7 +119,8 @@ final class RabbitReceiver implements Receiver {
         try {
           if (!failed) {
             arrived(envelope.getDeliveryTag());
-            listener.onMessage(Messages.received(envelope, properties, body));
+            listener.onMessage(Messages.received(
+                envelope, properties, body, envelope.getExchange().equals(ownExchange)));
           }
         } catch (RuntimeException | Error e) {
           // Carrying on would let a later acknowledgement cover this message.
@@ -130,6 +135,16 @@ final class RabbitReceiver implements Receiver {
             "the queue " + queue + " was deleted, or a delivery timed out", null));
       }
     });
+  }
+
+  /** Counts as a consumer of an empty queue too, for as long as it is open. */
+  void attend(String emptyQueue) throws BrokerException {
+    try {
+      channel.basicConsume(emptyQueue, true, new DefaultConsumer(channel));
+    } catch (IOException | ShutdownSignalException e) {
+      close();
+      throw Errors.of(e);
+    }
   }
 
   boolean isOpen() {

@@ -53,7 +53,7 @@ final class Records {
       requireUnblocked();
       amqp = reading.channel();
       DeliveryBuffer buffer = new DeliveryBuffer();
-      amqp.basicConsume(queue, false, (tag, delivery) -> buffer.add(delivery), tag -> {});
+      amqp.basicConsume(queue, false, (tag, delivery) -> buffer.add(delivery, false), tag -> {});
       String mark = System.currentTimeMillis() + " " + UUID.randomUUID();
       for (String entry : add) {
         write(group, name, ENTRY, entry);

@@ -1,5 +1,8 @@
 package dev.tidings.rabbitmq;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Cursor;
@@ -11,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * when the cursor opens, and the reading stops there.
  *
  * <p>RabbitMQ drops a consumer that reads or acknowledges too slowly, so the cursor then carries on
- * from its offset.
+ * from its offset. Where retention has taken that offset, RabbitMQ silently goes on from a later
+ * one, so each offset is checked.
  */
 final class StreamCursor implements Cursor {
   private static final String END = "tidings_end";
@@ -36,7 +41,10 @@ final class StreamCursor implements Cursor {
   private final Wire.Opener wires;
   private final Writer writer;
   private final Deque<String> streams;
-  private final Object start;
+
+  /** The offset at which each stream but the first started when the cursor opened. */
+  private final Deque<Long> starts = new ArrayDeque<>();
+
   private final String mark = UUID.randomUUID().toString();
 
   private @Nullable Reader reader;
@@ -58,12 +66,25 @@ final class StreamCursor implements Cursor {
       throws BrokerException {
     this.wires = wires;
     this.streams = new ArrayDeque<>(streams);
-    this.start = start;
     this.openedAt = start;
     this.offset = start;
     this.writer = writer;
     for (String stream : streams) {
       writer.write(stream, Map.of(END, mark));
+    }
+    try {
+      for (String later : streams.stream().skip(1).toList()) {
+        Received first = open(later).buffer().poll(QUIET.multipliedBy(4));
+        starts.add(Messages.streamOffset(Optional.ofNullable(first)
+            .orElseThrow(() -> new IOException("the stream " + later + " did not answer"))));
+        close();
+      }
+      if (!streams.isEmpty()) {
+        open(streams.get(0));
+      }
+    } catch (IOException | ShutdownSignalException e) {
+      close();
+      throw Errors.of(e);
     }
   }
 
@@ -73,14 +94,16 @@ final class StreamCursor implements Cursor {
     for (long bytes = 0;
         !streams.isEmpty() && page.size() < most && bytes < DeliveryBuffer.MOST_BYTES; ) {
       try {
-        Received next = step(reader != null ? reader : open());
+        Received next = step(reader != null ? reader : open(streams.getFirst()));
         if (next != null) {
           page.add(next);
           bytes += next.message().body().size();
         }
       } catch (IOException | ShutdownSignalException e) {
         close();
-        if (offset.equals(openedAt)) {
+        if (Errors.is(AMQP.NOT_FOUND, e)) {
+          throw BrokerException.gap("the stream " + streams.getFirst() + " has been deleted");
+        } else if (offset.equals(openedAt)) {
           throw Errors.of(e);
         }
       }
@@ -97,6 +120,11 @@ final class StreamCursor implements Cursor {
       writer.write(streams.getFirst(), Map.of(END, mark));
       return null;
     }
+    // The broker's own bookkeeping takes the first offset of each segment.
+    if (offset instanceof Long expected && Messages.streamOffset(next) > expected + 1) {
+      throw BrokerException.gap("retention took about "
+          + (Messages.streamOffset(next) - expected - 1) + " message(s) before they were read");
+    }
     if ((Long) next.tag() % Math.max(1, prefetch / 4) == 0) {
       open.channel().basicAck((Long) next.tag(), true);
     }
@@ -104,7 +132,7 @@ final class StreamCursor implements Cursor {
     if (mark.equals(end)) {
       close();
       streams.removeFirst();
-      offset = start;
+      offset = requireNonNullElse(starts.poll(), 0L);
     } else {
       offset = Messages.streamOffset(next) + 1;
       int fitting = open.buffer().fitting(PREFETCH);
@@ -116,8 +144,8 @@ final class StreamCursor implements Cursor {
     return end == null ? next : null;
   }
 
-  private Reader open() throws IOException, BrokerException {
-    Wire wire = wires.open("reader of " + streams.getFirst());
+  private Reader open(String stream) throws IOException, BrokerException {
+    Wire wire = wires.open("reader of " + stream);
     openedAt = offset;
     Reader opened = new Reader(wire, wire.channel(), new DeliveryBuffer());
     reader = opened;
@@ -125,10 +153,10 @@ final class StreamCursor implements Cursor {
     opened
         .channel()
         .basicConsume(
-            streams.getFirst(),
+            stream,
             false,
             Map.of("x-stream-offset", offset),
-            (tag, delivery) -> opened.buffer().add(delivery),
+            (tag, delivery) -> opened.buffer().add(delivery, false),
             tag -> {});
     return opened;
   }

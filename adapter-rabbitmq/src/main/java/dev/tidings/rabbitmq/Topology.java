@@ -20,6 +20,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Creates, counts and removes the objects of channels and groups. */
 final class Topology {
@@ -35,6 +37,8 @@ final class Topology {
     /** Returns the route for a delay, having declared what it needs. */
     Route of(Duration delay) throws BrokerException;
   }
+
+  private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
 
   private final Control control;
 
@@ -54,15 +58,42 @@ final class Topology {
     Channel channel = group.channel();
     if (group.existingQueue() != null) {
       requireQueue(group);
+    } else {
+      reportIfLost(group);
+      control.claim(Layout.exchange(group), channel);
+      if (channel.fanout()) {
+        control.claim(Layout.router(channel), channel);
+      }
     }
     // Retry queues too, since a killed RabbitMQ forgets a queue that it made within the last
     // second.
     control.ensure(new Layout().group(group).retries(group), channel);
+    control.offer(new Layout().parked(group), channel);
     if (group.ordered()) {
       control.ensure(new Layout().orderedMark(group), channel);
+      control.offer(new Layout().side(Layout.members(group)), channel);
     } else if (!channel.declare() && isOrdered(group)) {
       throw BrokerException.refused(
           group + " was created as an ordered one, and that is fixed", null);
+    }
+  }
+
+  /**
+   * A group's exchange outlives a queue that expires. Another instance may be making both just now.
+   */
+  private void reportIfLost(Group group) throws BrokerException {
+    String queue = Layout.name(group.queue());
+    for (int i = 0;
+        control.hasExchange(Layout.exchange(group)) && control.queue(queue).isEmpty();
+        i++) {
+      if (i == 10) {
+        LOG.error(
+            "The queue {} was deleted, by an operator or a policy's expires. Its backlog and what was published since are lost to {}",
+            queue,
+            group);
+        return;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
     }
   }
 
@@ -74,6 +105,11 @@ final class Topology {
     }
     DurableQueue queue = (DurableQueue) target;
     Group group = queue.group();
+    if (isDeadLetters(queue)) {
+      Route route =
+          new Route(Layout.exchange(group), new DeadLetterQueues(group, control).declare());
+      return delay -> route;
+    }
     if (queue.kind() != DurableQueue.Kind.MAIN) {
       declare(queue);
       return delay -> new Route(Layout.exchange(group), queue.name());
@@ -122,7 +158,14 @@ final class Topology {
     return control.hasExchange(Layout.orderedMarkName(group));
   }
 
+  static boolean isDeadLetters(DurableQueue queue) {
+    return queue.equals(queue.group().deadLetters());
+  }
+
   Optional<Depth> count(DurableQueue queue) throws BrokerException {
+    if (isDeadLetters(queue)) {
+      return new DeadLetterQueues(queue.group(), control).count();
+    }
     Depth depth = depth(Layout.name(queue)).orElse(null);
     return depth != null && queue.kind() == DurableQueue.Kind.MAIN
         ? Optional.of(new Depth(depth.messages(), depth.consumers(), isOrdered(queue.group())))
@@ -133,16 +176,6 @@ final class Topology {
     return control
         .queue(queue)
         .map(found -> new Depth(found.getMessageCount(), found.getConsumerCount(), false));
-  }
-
-  /** Counts, giving the broker two seconds to notice that the last consumer has gone. */
-  Optional<Depth> countOnceIdle(DurableQueue queue) throws BrokerException {
-    Optional<Depth> depth = count(queue);
-    for (int i = 0; i < 20 && depth.filter(found -> found.consumers() > 0).isPresent(); i++) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
-      depth = count(queue);
-    }
-    return depth;
   }
 
   Optional<GroupQueue.Status> status(Group group) throws BrokerException {
@@ -167,16 +200,22 @@ final class Topology {
       return Optional.empty();
     }
     Depth dead = count(group.deadLetters()).orElse(new Depth(0, 0, false));
+    int instances = Math.max(
+        main.consumers(),
+        isOrdered(group) ? count(Layout.members(group)).map(Depth::consumers).orElse(0) : 0);
     List<String> unseen = new ArrayList<>();
+    if (dead.messages() == 0 && new DeadLetterQueues(group, control).haveVanished()) {
+      unseen.add(DeadLetterQueues.VANISHED);
+    }
     if (main.consumers() > 0) {
-      unseen.add("RabbitMQ does not show the unacknowledged messages of the " + main.consumers()
+      unseen.add("RabbitMQ does not show the unacknowledged messages of the " + instances
           + " attached instance(s)");
     }
     if (dead.consumers() > 0) {
       unseen.add("RabbitMQ does not show the dead letters that someone is reading");
     }
-    return Optional.of(new GroupQueue.Status(
-        retries + main.messages(), dead.messages(), main.consumers(), unseen));
+    return Optional.of(
+        new GroupQueue.Status(retries + main.messages(), dead.messages(), instances, unseen));
   }
 
   void delete(DurableQueue queue) throws BrokerException {
@@ -187,11 +226,17 @@ final class Topology {
       }
       delete(group.deadLetters());
       delete(group.catchUp());
-      control.call(amqp -> amqp.queueDelete(Layout.name(group, Group.STARTS)));
+      delete(Layout.members(group));
+      for (String record : Group.RECORDS) {
+        control.call(amqp -> amqp.queueDelete(Layout.name(group, record)));
+      }
+      control.disclaim(Layout.exchange(group), group.channel());
       control.call(amqp -> amqp.exchangeDelete(Layout.exchange(group)));
       control.call(amqp -> amqp.exchangeDelete(Layout.orderedMarkName(group)));
     }
-    if (queue.kind() != DurableQueue.Kind.MAIN || group.existingQueue() == null) {
+    if (isDeadLetters(queue)) {
+      new DeadLetterQueues(group, control).delete();
+    } else if (queue.kind() != DurableQueue.Kind.MAIN || group.existingQueue() == null) {
       control.call(amqp -> amqp.queueDelete(Layout.name(queue)));
     }
   }

@@ -70,8 +70,23 @@ public final class Json {
 
   /** The text is not JSON, or the tree cannot be written as JSON. */
   public static final class Malformed extends RuntimeException {
+    /** Where a reason starts to quote the text. */
+    private static final Pattern QUOTING = Pattern.compile("(?s) ?[:('\"`].*");
+
+    private final String summary;
+
     Malformed(String message) {
-      super(message);
+      this(message, "");
+    }
+
+    private Malformed(String reason, String place) {
+      super(reason + place);
+      this.summary = QUOTING.matcher(reason).replaceFirst("") + place;
+    }
+
+    /** Returns the kind of mistake and its place, and nothing of the text itself. */
+    public String summary() {
+      return summary;
     }
   }
 
@@ -121,12 +136,10 @@ public final class Json {
       return UTF_8.newDecoder().decode(bytes);
     } catch (CharacterCodingException e) {
       String before = new String(utf8, 0, bytes.position(), UTF_8);
-      throw new Malformed(String.format(
-          Locale.ROOT,
-          "not UTF-8: byte 0x%02X at line %d, column %d",
-          utf8[bytes.position()],
-          before.chars().filter(c -> c == '\n').count() + 1,
-          before.length() - before.lastIndexOf('\n')));
+      throw new Malformed(
+          String.format(Locale.ROOT, "not UTF-8: byte 0x%02X", utf8[bytes.position()]),
+          " at line " + (before.chars().filter(c -> c == '\n').count() + 1) + ", column "
+              + (before.length() - before.lastIndexOf('\n')));
     }
   }
 
@@ -153,7 +166,7 @@ public final class Json {
 
   private static Malformed malformed(String reason, TokenStreamLocation place) {
     return new Malformed(
-        reason + " at line " + place.getLineNr() + ", column " + place.getColumnNr());
+        reason, " at line " + place.getLineNr() + ", column " + place.getColumnNr());
   }
 
   private static String reason(JacksonException e) {

@@ -109,7 +109,7 @@ final class Regex implements RegularExpression {
     public char charAt(int index) {
       if (--steps < 0) {
         throw new TooCostly(
-            "the pattern " + Excerpt.quoted(source) + " takes too long on " + Excerpt.quoted(text));
+            "the pattern " + Excerpt.quoted(source) + " takes too long on a string");
       }
       return text.charAt(index);
     }

@@ -214,16 +214,6 @@ final class Validation extends ExecutionContext {
           schema == null ? Set.of() : Shape.of(schema).names());
     }
     String message = Excerpt.line(error.getMessage(), 300);
-    if (rule.equals("enum") && value.isString()) {
-      message += Spelling.hint(
-          value.stringValue(),
-          error
-              .getSchemaNode()
-              .valueStream()
-              .filter(JsonNode::isString)
-              .map(JsonNode::stringValue)
-              .toList());
-    }
     return new Violation(path, rule, value == null ? "absent" : Excerpt.of(value), message);
   }
 }

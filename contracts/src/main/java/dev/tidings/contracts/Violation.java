@@ -27,8 +27,11 @@ public record Violation(String path, String rule, String value, String message) 
         : parent + "[" + Excerpt.of(JsonNodeFactory.instance.stringNode(property)) + "]";
   }
 
+  /**
+   * Returns the path, the message and the rule. It leaves out the value, so it is fit for a log.
+   */
   @Override
   public String toString() {
-    return path + ": " + message + " (rule: " + rule + ", value: " + value + ")";
+    return path + ": " + message + " (rule: " + rule + ")";
   }
 }

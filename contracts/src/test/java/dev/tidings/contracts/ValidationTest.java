@@ -24,25 +24,28 @@ import tools.jackson.databind.node.ObjectNode;
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ValidationTest {
   @Test
-  void aViolationNamesThePathTheRuleAndTheValueInEnglish() {
+  void aViolationNamesThePathAndTheRuleInEnglish() {
     Locale usual = Locale.getDefault();
     Locale.setDefault(Locale.GERMANY);
     try {
       ContractSchema order = schema("""
           {'additionalProperties':false,'properties':{'status':{'enum':['NEW','PAID']},'note':{'maxLength':1},'odd name':false,
            'items':{'items':{'properties':{'sku':{'pattern':'^SKU'},'price':{'minimum':0.5}}}}}}""");
-      assertThat(
-              order.validateAsReader(
-                  json(
-                      "{'status':'PAYD','note':'a\\nb','odd name':1,'itmes':[],'items':[{'sku':'x','price':0.10}]}")))
+      List<Violation> violations = order.validateAsReader(
+          json(
+              "{'status':'PAYD','note':'a\\nb','odd name':1,'itmes':[],'items':[{'sku':'x','price':0.10}]}"));
+      assertThat(violations)
+          .map(Violation::value)
+          .containsExactlyInAnyOrder("[]", "\"PAYD\"", "\"a\\nb\"", "1", "\"x\"", "0.10");
+      assertThat(violations)
           .map(Violation::toString)
           .containsExactlyInAnyOrder(
-              "$.itmes: is not a declared property; did you mean 'items'? (rule: additionalProperties, value: [])",
-              "$.status: must be one of [\"NEW\",\"PAID\"]; did you mean 'PAID'? (rule: enum, value: \"PAYD\")",
-              "$.note: must be at most 1 character long (rule: maxLength, value: \"a\\nb\")",
-              "$[\"odd name\"]: is not allowed (rule: false, value: 1)",
-              "$.items[0].sku: must match the pattern ^SKU (rule: pattern, value: \"x\")",
-              "$.items[0].price: must be at least 0.5 (rule: minimum, value: 0.10)");
+              "$.itmes: is not a declared property; did you mean 'items'? (rule: additionalProperties)",
+              "$.status: must be one of [\"NEW\",\"PAID\"] (rule: enum)",
+              "$.note: must be at most 1 character long (rule: maxLength)",
+              "$[\"odd name\"]: is not allowed (rule: false)",
+              "$.items[0].sku: must match the pattern ^SKU (rule: pattern)",
+              "$.items[0].price: must be at least 0.5 (rule: minimum)");
     } finally {
       Locale.setDefault(usual);
     }

@@ -66,7 +66,7 @@ class WriterRuleTest {
             .validateAsWriter(json("{'loaction':'Oslo'}")))
         .map(Violation::toString)
         .containsExactly(
-            "$.location: is required (rule: required, value: absent)",
-            "$.loaction: is not a declared property; did you mean 'location'? (rule: declared, value: \"Oslo\")");
+            "$.location: is required (rule: required)",
+            "$.loaction: is not a declared property; did you mean 'location'? (rule: declared)");
   }
 }

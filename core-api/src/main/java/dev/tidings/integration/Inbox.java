@@ -1,6 +1,7 @@
 package dev.tidings.integration;
 
 import dev.tidings.Extension;
+import java.util.Set;
 
 /** The extension that serves {@code @Subscriber(inbox = true)}. */
 public interface Inbox extends Extension {
@@ -11,4 +12,10 @@ public interface Inbox extends Extension {
    * @param again whether this is a replay that asked to be handled even if it is recorded
    */
   void handleOnce(HandlerCall call, boolean again, Invocation handler) throws Throwable;
+
+  /** Returns the handlers that have served a group on a channel, as far back as it remembers. */
+  Set<String> handlers(String group, String channel);
+
+  /** Records that these handlers serve a group on a channel. */
+  void register(String group, String channel, Set<String> handlers);
 }

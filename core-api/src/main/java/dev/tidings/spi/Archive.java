@@ -27,12 +27,16 @@ public interface Archive {
   /** Makes the broker keep messages as the last revision says. */
   void apply(List<Revision> revisions) throws BrokerException;
 
-  /** Frees what was stored before a time, as far as the broker does not do so by itself. */
+  /**
+   * Frees what was stored before a time, as far as the broker does not do so by itself. It may put
+   * that off for a reader.
+   */
   void trim(List<Revision> revisions, Instant before) throws BrokerException;
 
   /**
    * Reads, in the order stored, at least everything from a time up to this call. The cursor cannot
-   * remove.
+   * remove. If some of it is trimmed before it is read, the cursor throws a
+   * {@linkplain BrokerException#gap gap}.
    */
   Cursor read(List<Revision> revisions, Instant from) throws BrokerException;
 

@@ -4,7 +4,10 @@ import java.util.function.Consumer;
 
 /** A broker, or a cluster of them, that can be connected to again and again. */
 public interface Broker extends AutoCloseable {
-  /** Gives the prefix under which CloudEvents attributes are written as headers here. */
+  /** Returns what OpenTelemetry calls this kind of broker, such as {@code rabbitmq}. */
+  String system();
+
+  /** Returns the prefix of CloudEvents headers that this broker's other clients expect. */
   String attributePrefix();
 
   /**

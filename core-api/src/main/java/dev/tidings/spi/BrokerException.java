@@ -2,28 +2,37 @@ package dev.tidings.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidings.contracts.Spelling;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.util.Set;
+import java.util.TreeSet;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** A broker could not be reached, or said no. The message never holds a password. */
 public final class BrokerException extends Exception {
-  private final boolean refused;
+  private enum Kind {
+    UNREACHABLE,
+    REFUSED,
+    GAP
+  }
 
-  private BrokerException(String message, @Nullable Throwable cause, boolean refused) {
+  private final Kind kind;
+
+  private BrokerException(String message, @Nullable Throwable cause, Kind kind) {
     super(message, cause);
-    this.refused = refused;
+    this.kind = kind;
   }
 
   /** Makes one for a fault that may pass by itself. */
   public static BrokerException unreachable(String message, @Nullable Throwable cause) {
-    return new BrokerException(message, cause, false);
+    return new BrokerException(message, cause, Kind.UNREACHABLE);
   }
 
   /** Makes one for an answer that stays the same until someone changes something. */
   public static BrokerException refused(String message, @Nullable Throwable cause) {
-    return new BrokerException(message, cause, true);
+    return new BrokerException(message, cause, Kind.REFUSED);
   }
 
   /** Returns an error as it is, if it is one of these, and otherwise as a fault that may pass. */
@@ -47,7 +56,7 @@ public final class BrokerException extends Exception {
     String reason = root instanceof UnknownHostException || root.getMessage() == null
         ? root.toString()
         : requireNonNull(root.getMessage());
-    return new BrokerException(rejected ? "TLS failed: " + reason : reason, error, rejected);
+    return rejected ? refused("TLS failed: " + reason, error) : unreachable(reason, error);
   }
 
   /** Creates one for a queue that cannot be read whole, because someone else holds some of it. */
@@ -70,9 +79,35 @@ public final class BrokerException extends Exception {
     return refused("the queue " + queue + " of " + group + " does not exist", null);
   }
 
+  /** Creates one for a pattern that a group is not known to have. */
+  public static BrokerException noPattern(String pattern, Set<String> known) {
+    Set<String> sorted = new TreeSet<>(known);
+    return refused(
+        "'" + pattern + "' is not among its patterns " + sorted + Spelling.hint(pattern, sorted),
+        null);
+  }
+
+  /** Creates one for an object that serves a channel of the same name on another address. */
+  public static BrokerException otherAddress(String object, Channel channel) {
+    return refused(
+        object + " belongs to another address than " + channel.address()
+            + ". To let environments share a broker, give each its own tidings.namespace",
+        null);
+  }
+
+  /** Creates one for a history that has lost messages which its reader had not yet reached. */
+  public static BrokerException gap(String message) {
+    return new BrokerException(message, null, Kind.GAP);
+  }
+
   /** Whether the broker said no, so that trying again is pointless. */
   public boolean isRefusal() {
-    return refused;
+    return kind != Kind.UNREACHABLE;
+  }
+
+  /** Whether it is the refusal that {@link #gap} creates. */
+  public boolean isGap() {
+    return kind == Kind.GAP;
   }
 
   @Override

@@ -48,7 +48,7 @@ public interface Connection extends AutoCloseable {
 
   /**
    * Opens the messages that a side queue has now; none if it does not exist. Dead letters include
-   * those that the broker parked by itself.
+   * those that the broker parked by itself. Reading must not bring a message nearer to any limit.
    *
    * @param removing whether {@link Cursor#remove} will be used
    */
@@ -65,7 +65,8 @@ public interface Connection extends AutoCloseable {
    * durable set of short texts. With nothing to add or remove, this only reads.
    *
    * <p>{@link #declare} fills the record {@link Group#PATTERNS}. A broker that routes by those
-   * patterns itself stops routing a removed one, and returns empty.
+   * patterns itself stops routing a removed one, refuses {@linkplain BrokerException#noPattern one
+   * that it does not know}, and returns empty.
    *
    * @return empty if the broker keeps no such record
    */

@@ -1,6 +1,7 @@
 package dev.tidings.spi;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,15 @@ public record Group(
 
   /** The record of the starts of messages that may be killing the process. */
   public static final String STARTS = "starts";
+
+  /** The record of the patterns that it is no longer owed, and since when. */
+  public static final String FORGOTTEN = "forgotten";
+
+  /** The record of how far it has come in the history. */
+  public static final String PROGRESS = "progress";
+
+  /** Every record, all of which go when the group is deleted. */
+  public static final List<String> RECORDS = List.of(PATTERNS, STARTS, FORGOTTEN, PROGRESS);
 
   /** Returns its own queue. */
   public DurableQueue queue() {

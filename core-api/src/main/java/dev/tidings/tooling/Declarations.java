@@ -1,10 +1,14 @@
 package dev.tidings.tooling;
 
+import dev.tidings.Contract;
 import dev.tidings.SetupException;
+import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.inventory.Inventory;
 import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadTypes;
+import dev.tidings.internal.settings.Placeholders;
 import dev.tidings.manifest.Manifest;
 import java.lang.reflect.Method;
 import java.util.Collection;
@@ -30,6 +34,15 @@ public final class Declarations {
    */
   public static boolean canSubscribe(Class<?> type) {
     return SubscriberReader.concerns(type);
+  }
+
+  /**
+   * Returns the contract that an annotation names, as a build sees it.
+   *
+   * @throws IllegalArgumentException if it is malformed, or has a placeholder that nothing resolves
+   */
+  public static ContractId idOf(Contract contract) {
+    return PayloadTypes.idOf(contract, Placeholders.system());
   }
 
   /** Names a method as the problems of a {@link SetupException} do. */

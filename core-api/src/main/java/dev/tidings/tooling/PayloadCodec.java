@@ -10,6 +10,7 @@ import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.payload.PayloadTypes;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -27,10 +28,10 @@ public final class PayloadCodec {
    *
    * @throws SetupException if the class is none of these, or its contract cannot be loaded
    */
-  public static PayloadCodec of(Class<?> type, Contracts contracts) {
+  public static PayloadCodec of(Class<?> type, Contracts contracts, SettingsView settings) {
     Mistakes mistakes = new Mistakes(new ArrayList<>());
-    PayloadType payload =
-        PayloadType.written(Json.mapper().constructType(type), contracts, mistakes);
+    PayloadType payload = new PayloadTypes(contracts, settings.placeholders())
+        .written(Json.mapper().constructType(type), mistakes);
     if (payload == null) {
       mistakes.throwIfAny();
     }

@@ -1,5 +1,6 @@
 package dev.tidings.tooling;
 
+import dev.tidings.internal.settings.Placeholders;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.settings.SettingsReader;
@@ -9,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The settings that exist, and some of the values that a bus would start with. */
 public final class SettingsView {
@@ -43,6 +46,20 @@ public final class SettingsView {
    */
   public static SettingsView read(ClassLoader loader, Map<String, String> overrides) {
     return new SettingsView(SettingsReader.read(loader, overrides, new ArrayList<>()));
+  }
+
+  /** Returns these settings with another source for placeholders, as a framework has. */
+  public SettingsView withPlaceholders(Function<String, @Nullable String> values) {
+    return new SettingsView(settings.with(Placeholders.of(values)));
+  }
+
+  Placeholders placeholders() {
+    return settings.placeholders();
+  }
+
+  /** Resolves the placeholders in a text, or throws {@link IllegalArgumentException}. */
+  public String resolve(String text) {
+    return placeholders().text(text);
   }
 
   /** Returns the setting {@code service}, unless it has its default. */

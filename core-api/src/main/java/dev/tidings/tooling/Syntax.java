@@ -1,9 +1,14 @@
 package dev.tidings.tooling;
 
+import dev.tidings.contracts.Shape;
+import dev.tidings.internal.filter.Filter;
+import dev.tidings.internal.filter.FilterMistake;
 import dev.tidings.internal.settings.Durations;
+import dev.tidings.internal.settings.Placeholders;
 import dev.tidings.internal.topic.TopicPattern;
 import dev.tidings.internal.topic.Words;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Reads durations, names and topic patterns as a bus does. Bad text gets an
@@ -38,11 +43,24 @@ public final class Syntax {
 
   /** Returns a topic pattern with its words escaped, as it is declared on a broker. */
   public static String normalizePattern(String pattern) {
-    return TopicPattern.parse(pattern).toString();
+    return TopicPattern.parse(Placeholders.system().topic(pattern)).toString();
   }
 
   /** Returns the channel of a topic pattern. */
   public static String channelOf(String pattern) {
-    return TopicPattern.parse(pattern).channel();
+    return TopicPattern.parse(Placeholders.system().topic(pattern)).channel();
+  }
+
+  /**
+   * Returns what is wrong with a filter for payloads of a shape, each starting with its place and a
+   * colon.
+   */
+  public static List<String> filterProblems(String filter, Shape shape) {
+    try {
+      Filter.compile(Placeholders.system().filter(filter), shape);
+      return List.of();
+    } catch (FilterMistake e) {
+      return e.problems();
+    }
   }
 }

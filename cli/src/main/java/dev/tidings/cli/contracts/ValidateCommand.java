@@ -10,6 +10,7 @@ import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
 import dev.tidings.cli.shell.Words;
 import dev.tidings.contracts.ContractSchema;
+import dev.tidings.contracts.Sensitive;
 import dev.tidings.contracts.Violation;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -68,6 +69,7 @@ public final class ValidateCommand implements Action {
   }
 
   private Exit validate(ContractSchema loaded, String file, Documents input, Terminal terminal) {
+    boolean sensitive = Sensitive.in(List.of(loaded)).exists();
     long all = 0;
     long invalid = 0;
     for (JsonNode document = input.nextJson(); document != null; document = input.nextJson()) {
@@ -81,7 +83,7 @@ public final class ValidateCommand implements Action {
               .put("file", file)
               .put("line", input.line())
               .put("valid", violations.isEmpty())
-              .set("violations", JsonOption.of(violations)),
+              .set("violations", JsonOption.of(violations, sensitive)),
           violations.stream()
               .map(violation -> input.place(input.line()) + ": " + violation)
               .toArray(String[]::new));

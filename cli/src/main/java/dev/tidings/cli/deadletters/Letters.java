@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Shows one dead letter. */
+/** Shows one dead letter. Where its payload has been masked, that stands in for the body. */
 final class Letters {
   private Letters() {}
 
@@ -37,14 +37,15 @@ final class Letters {
         letter.cause());
   }
 
-  static ObjectNode fullJson(DeadLetter letter) {
+  static ObjectNode fullJson(DeadLetter letter, byte @Nullable [] masked) {
     ObjectNode json = briefJson(letter).put("stackTrace", letter.stackTrace());
     new TreeMap<>(letter.headers()).forEach(json.putObject("headers")::put);
-    json.set("event", Events.structured(letter, letter.body()));
-    return json.put("bodyBase64", Base64.getEncoder().encodeToString(letter.body()));
+    json.set("event", Events.structured(letter, masked != null ? masked : letter.payload()));
+    return json.put(
+        "bodyBase64", masked != null ? null : Base64.getEncoder().encodeToString(letter.body()));
   }
 
-  static String[] fullText(DeadLetter letter) {
+  static String[] fullText(DeadLetter letter, byte @Nullable [] masked) {
     List<String> lines = new ArrayList<>();
     field(lines, "Id", letter.id());
     field(lines, "Topic", letter.topic());
@@ -59,9 +60,10 @@ final class Letters {
     field(lines, "Cause", letter.cause());
     field(lines, "Reason", letter.reason());
     block(lines, "Stack trace", letter.stackTrace());
-    Events.text(letter.body())
+    Events.text(masked != null ? masked : letter.body())
         .ifPresentOrElse(
-            text -> block(lines, "Body", text),
+            text ->
+                block(lines, masked != null ? "Payload, masked without --reveal" : "Body", text),
             () -> block(
                 lines, "Body, in Base64", Base64.getMimeEncoder().encodeToString(letter.body())));
     return lines.toArray(String[]::new);

@@ -1,13 +1,17 @@
 package dev.tidings.cli.deadletters;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidings.DeadLetter;
 import dev.tidings.Tidings;
+import dev.tidings.cli.events.Masking;
 import dev.tidings.cli.shell.Action;
 import dev.tidings.cli.shell.BrokerOptions;
 import dev.tidings.cli.shell.Exit;
 import dev.tidings.cli.shell.JsonOption;
 import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
+import dev.tidings.contracts.Contracts;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,6 +32,9 @@ final class ShowCommand implements Action {
   List<String> ids = new ArrayList<>();
 
   @Mixin
+  Masking masking = new Masking();
+
+  @Mixin
   BrokerOptions broker = new BrokerOptions();
 
   @Mixin
@@ -38,8 +45,9 @@ final class ShowCommand implements Action {
   @Override
   public Exit run(Terminal terminal) {
     selection.ids.addAll(ids);
+    Contracts contracts = broker.contractsAtHand();
     try (Tidings bus = broker.connect()) {
-      selection.on(bus, terminal).forEach(letter -> show(letter, terminal));
+      selection.on(bus, terminal).forEach(letter -> show(letter, terminal, contracts));
     } catch (Enough found) {
       return Exit.YES;
     }
@@ -49,11 +57,15 @@ final class ShowCommand implements Action {
     return Exit.YES;
   }
 
-  private void show(DeadLetter letter, Terminal terminal) {
+  private void show(DeadLetter letter, Terminal terminal, Contracts contracts) {
     if (shown++ > 0 && !json.on()) {
       terminal.print("");
     }
-    json.print(terminal, Letters.fullJson(letter), Letters.fullText(letter));
+    byte[] masked = masking
+        .mask(letter, new String(letter.payload(), UTF_8), contracts)
+        .map(text -> text.getBytes(UTF_8))
+        .orElse(null);
+    json.print(terminal, Letters.fullJson(letter, masked), Letters.fullText(letter, masked));
     if (selection.ids.isEmpty()) {
       throw new Enough();
     }

@@ -25,17 +25,8 @@ import tools.jackson.databind.util.RawValue;
 public final class Events {
   private static final Pattern ATTRIBUTE = Pattern.compile("[a-z0-9]+");
   private static final String OTHER_HEADERS = "otherheaders";
-  private static final Set<String> TAKEN = Set.of(
-      "specversion",
-      "id",
-      "source",
-      "type",
-      "time",
-      "dataschema",
-      "topic",
-      "datacontenttype",
-      "data",
-      OTHER_HEADERS);
+  private static final Set<String> TAKEN =
+      Set.of("specversion", "id", "source", "type", "time", "data", OTHER_HEADERS);
 
   private Events() {}
 
@@ -92,6 +83,7 @@ public final class Events {
   private static Optional<String> asJson(Metadata message, String body) {
     try {
       return EncodedMessage.TEXT.equals(message.type())
+              || message.headers().containsKey("datacontenttype")
           ? Optional.empty()
           : Optional.of(new String(Json.write(Json.parse(body)), UTF_8));
     } catch (Json.Malformed e) {
@@ -113,13 +105,16 @@ public final class Events {
     // CloudEvents allows few names and no nesting, so the other headers share one string.
     ObjectNode others = JsonOption.object();
     new TreeMap<>(message.headers())
-        .forEach((name, value) -> (ATTRIBUTE.matcher(name).matches() && !TAKEN.contains(name)
+        .forEach((name, value) -> (ATTRIBUTE.matcher(name).matches()
+                    && !TAKEN.contains(name)
+                    && !event.has(name)
                 ? event
                 : others)
             .put(name, value));
     if (!others.isEmpty()) {
       event.put(OTHER_HEADERS, others.toString());
     }
-    return event.put("datacontenttype", contentType);
+    event.putIfAbsent("datacontenttype", event.stringNode(contentType));
+    return event;
   }
 }

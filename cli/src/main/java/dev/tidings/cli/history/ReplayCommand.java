@@ -4,6 +4,8 @@ import dev.tidings.Replay;
 import dev.tidings.Tidings;
 import dev.tidings.TidingsException;
 import dev.tidings.cli.events.Events;
+import dev.tidings.cli.events.Masking;
+import dev.tidings.cli.events.WhereCheck;
 import dev.tidings.cli.shell.Action;
 import dev.tidings.cli.shell.BrokerOptions;
 import dev.tidings.cli.shell.ContractsOption;
@@ -16,6 +18,7 @@ import dev.tidings.cli.shell.Ticker;
 import dev.tidings.cli.shell.Times;
 import dev.tidings.cli.shell.TopicPattern;
 import dev.tidings.cli.shell.Words;
+import dev.tidings.contracts.Contracts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +82,9 @@ public final class ReplayCommand implements Action {
   boolean again;
 
   @Mixin
+  Masking masking = new Masking();
+
+  @Mixin
   BrokerOptions broker = new BrokerOptions();
 
   @Mixin
@@ -93,11 +99,13 @@ public final class ReplayCommand implements Action {
     }
     Times.checkRange(from, to);
     contracts.forEach(ContractsOption::checkName);
+    Contracts atHand = broker.contractsAtHand();
+    WhereCheck.run(where, patterns, atHand);
     Replay.Progress end;
     try (Tidings bus = broker.connect()) {
       Replay replay = select(bus).onProgress(progress -> show(terminal, progress));
       end = into == null
-          ? print(replay, terminal)
+          ? print(replay, terminal, atHand)
           : ordered ? replay.intoOrdered(into) : replay.into(into);
     }
     String account = "Replayed " + Words.count(end.replayed(), "message")
@@ -127,10 +135,12 @@ public final class ReplayCommand implements Action {
     return again ? replay.again() : replay;
   }
 
-  private Replay.Progress print(Replay replay, Terminal terminal) {
+  private Replay.Progress print(Replay replay, Terminal terminal, Contracts atHand) {
     try {
       return replay.forEach(
-          String.class, (body, delivery) -> Events.print(terminal, json, delivery, body));
+          String.class,
+          (body, delivery) -> Events.print(
+              terminal, json, delivery, masking.mask(delivery, body, atHand).orElse(body)));
     } catch (TidingsException e) {
       throw e.getCause() instanceof Refusal outputFailed ? outputFailed : e;
     }

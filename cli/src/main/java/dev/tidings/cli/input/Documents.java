@@ -74,7 +74,7 @@ public final class Documents implements Closeable {
       keepValue();
       return Json.parse(bytes.piece());
     } catch (Json.Malformed e) {
-      throw unreadable("not JSON: " + withPlaceInFile(String.valueOf(e.getMessage())));
+      throw unreadable("not JSON: " + withPlaceInFile(e.summary()));
     } catch (IOException e) {
       throw unreadable(e.getMessage());
     }

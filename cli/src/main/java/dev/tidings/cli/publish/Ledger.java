@@ -34,6 +34,7 @@ final class Ledger {
   private final Terminal terminal;
   private final JsonOption json;
   private final Documents input;
+  private final boolean sensitive;
   private Exit exit = Exit.YES;
   private boolean hopeless;
   private boolean mute;
@@ -42,7 +43,8 @@ final class Ledger {
   private long firstLine;
   private long lastLine;
 
-  Ledger(Terminal terminal, JsonOption json, Documents input) {
+  Ledger(Terminal terminal, JsonOption json, Documents input, boolean sensitive) {
+    this.sensitive = sensitive;
     this.terminal = terminal;
     this.json = json;
     this.input = input;
@@ -71,7 +73,7 @@ final class Ledger {
     if (error instanceof PublishException e) {
       entry.put("id", e.id());
     } else if (error instanceof InvalidMessageException e) {
-      entry.set("violations", JsonOption.of(e.violations()));
+      entry.set("violations", JsonOption.of(e.violations(), sensitive));
     }
     // When the broker fails, thousands of messages fail with it.
     if (!(hopeless && error instanceof PublishException)) {

@@ -6,11 +6,13 @@ import dev.tidings.Topic;
 import dev.tidings.cli.input.Documents;
 import dev.tidings.cli.shell.Action;
 import dev.tidings.cli.shell.BrokerOptions;
+import dev.tidings.cli.shell.ContractsOption;
 import dev.tidings.cli.shell.Exit;
 import dev.tidings.cli.shell.JsonOption;
 import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
 import dev.tidings.contracts.ContractId;
+import dev.tidings.contracts.Sensitive;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,7 +78,13 @@ public final class PublishCommand implements Action {
     // The bus stays open on Ctrl-C, for Sending to learn what became of the last messages.
     try (Documents input = Documents.open(file, terminal);
         Tidings bus = broker.builder().closeOnExit(false).connect()) {
-      Ledger ledger = new Ledger(terminal, json, input);
+      Ledger ledger = new Ledger(
+          terminal,
+          json,
+          input,
+          contract != null
+              && Sensitive.in(ContractsOption.loadable(broker.contractsAtHand(), contract.name()))
+                  .exists());
       if (text) {
         return send(bus.topic(topic, String.class), input, input::nextLine, ledger);
       }

@@ -1,9 +1,12 @@
 package dev.tidings.cli.shell;
 
 import dev.tidings.Tidings;
+import dev.tidings.contracts.Contracts;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,6 +36,18 @@ public final class BrokerOptions {
   /** Gives the {@code --contracts} option, which is one of these. */
   public ContractsOption contracts() {
     return contracts;
+  }
+
+  /** Returns the contracts that the bus is given, which may be none. */
+  public Contracts contractsAtHand() {
+    return Stream.of("contracts.dir", "tidings.contracts.dir")
+        .flatMap(key -> Stream.ofNullable(settings.get(key)))
+        .filter(folder -> !folder.isBlank())
+        .map(Path::of)
+        .findFirst()
+        .or(contracts::folder)
+        .map(Contracts::inFolder)
+        .orElseGet(() -> Contracts.of(Map.of()));
   }
 
   /** Changes a setting's default for this command. Whatever the user sets still wins. */

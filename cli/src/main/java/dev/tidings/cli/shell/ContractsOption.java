@@ -1,9 +1,13 @@
 package dev.tidings.cli.shell;
 
 import dev.tidings.contracts.ContractException;
+import dev.tidings.contracts.ContractId;
+import dev.tidings.contracts.ContractSchema;
 import dev.tidings.contracts.Contracts;
+import dev.tidings.contracts.Version;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +49,19 @@ public final class ContractsOption {
           "the folder has no contracts, which are files such as order.placed/1.0.json");
     }
     return folder;
+  }
+
+  /** Returns each version of a contract that can be loaded. */
+  public static List<ContractSchema> loadable(Contracts contracts, String name) {
+    List<ContractSchema> schemas = new ArrayList<>();
+    for (Version version : contracts.versions(name)) {
+      try {
+        schemas.add(contracts.get(new ContractId(name, version)));
+      } catch (ContractException e) {
+        // It counts as not at hand.
+      }
+    }
+    return schemas;
   }
 
   /** Refuses a version in a {@code --contract} that selects messages, where it would match none. */

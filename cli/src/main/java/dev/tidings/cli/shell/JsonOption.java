@@ -3,6 +3,7 @@ package dev.tidings.cli.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.contracts.Json;
+import dev.tidings.contracts.Sensitive;
 import dev.tidings.contracts.Violation;
 import java.util.Arrays;
 import java.util.List;
@@ -21,13 +22,13 @@ public final class JsonOption {
     return Json.mapper().createObjectNode();
   }
 
-  /** Gives the violations of a contract as JSON. */
-  public static ArrayNode of(List<Violation> violations) {
+  /** Returns the violations of a contract as JSON, with masked values if any may be sensitive. */
+  public static ArrayNode of(List<Violation> violations, boolean sensitive) {
     ArrayNode all = Json.mapper().createArrayNode();
     violations.forEach(violation -> all.addObject()
         .put("path", violation.path())
         .put("rule", violation.rule())
-        .put("value", violation.value())
+        .put("value", sensitive ? Sensitive.MASK : violation.value())
         .put("message", violation.message()));
     return all;
   }

@@ -1,10 +1,15 @@
 package dev.tidings.cli.tail;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tidings.Delivery;
 import dev.tidings.Health;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.cli.events.Events;
+import dev.tidings.cli.events.Masking;
+import dev.tidings.cli.events.WhereCheck;
 import dev.tidings.cli.shell.Action;
 import dev.tidings.cli.shell.BrokerOptions;
 import dev.tidings.cli.shell.Exit;
@@ -14,7 +19,10 @@ import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
 import dev.tidings.cli.shell.TopicPattern;
 import dev.tidings.cli.shell.Words;
+import dev.tidings.contracts.Contracts;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import picocli.CommandLine.Command;
@@ -67,6 +75,9 @@ public final class TailCommand implements Action {
   Duration idle = FOREVER;
 
   @Mixin
+  Masking masking = new Masking();
+
+  @Mixin
   BrokerOptions broker = new BrokerOptions();
 
   @Mixin
@@ -77,12 +88,15 @@ public final class TailCommand implements Action {
     if (count != null && count < 1) {
       throw Refusal.wrongCall("--count is a number above zero, not " + count);
     }
+    Contracts contracts = broker.contractsAtHand();
+    WhereCheck.run(where, List.of(requireNonNull(pattern)), contracts);
     // Closing waits this long for a message that could not be printed, before it gives it back.
     broker.byDefault("close.timeout", "3s");
     Printer printer = new Printer(
         count == null ? Long.MAX_VALUE : count,
         group != null,
-        (body, delivery) -> Events.print(terminal, json, delivery, body));
+        (body, delivery) ->
+            Events.print(terminal, json, delivery, shown(body, delivery, contracts)));
     Subscription subscription;
     Health health;
     try (printer;
@@ -101,6 +115,16 @@ public final class TailCommand implements Action {
       account(terminal, subscription.counts());
     }
     return outcome(printer, health);
+  }
+
+  private String shown(String body, Delivery delivery, Contracts contracts) {
+    Optional<String> masked = masking.mask(delivery, body, contracts);
+    if (masked.isPresent() && group != null) {
+      throw Refusal.wrongCall(
+          "message " + delivery.id() + " has sensitive values, which would be lost if it were"
+              + " printed masked and then consumed. It stays in the group; to consume it, add --reveal");
+    }
+    return masked.orElse(body);
   }
 
   private static void account(Terminal terminal, Subscription.Counts counts) {

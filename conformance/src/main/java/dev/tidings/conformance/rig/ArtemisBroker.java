@@ -44,7 +44,7 @@ final class ArtemisBroker extends TestBroker {
             "-Drig.users=" + options.users())
         .args(role.name());
     ports.forEach((listener, port) -> jvm.args("tcp://" + Ports.HOST + ":" + port
-        + "?protocols=CORE,AMQP;tcpSendBufferSize=1048576;tcpReceiveBufferSize=1048576"
+        + "?protocols=CORE,AMQP,OPENWIRE;tcpSendBufferSize=1048576;tcpReceiveBufferSize=1048576"
         + tls(listener)));
     return jvm.start();
   }

@@ -170,10 +170,11 @@ final class RabbitBroker extends TestBroker {
 
   @Override
   public void setPolicy(String queue, String limit, int value) {
-    erlang.evaluate(name, """
+    erlang.evaluate(
+        name, """
         ok = rabbit_policy:set(
           <<"/">>, <<"%s">>, <<"^%s$">>, [{<<"%s">>, %s}], 0, <<"queues">>, <<"rig">>)
-        """.formatted(queue, queue.replace(".", "[.]"), limit, value));
+        """.formatted(queue, queue.replace(".", "[.]").replace("*", ".*"), limit, value));
   }
 
   private void limitMemory(String limit) {

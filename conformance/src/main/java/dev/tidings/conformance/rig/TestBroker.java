@@ -64,7 +64,11 @@ public abstract sealed class TestBroker implements AutoCloseable
   /** Lets publishers go on. */
   public abstract void unblock();
 
-  /** Sets the policy of one RabbitMQ queue to a single limit, such as {@code max-length}. */
+  /**
+   * Sets a RabbitMQ policy with a single limit, such as {@code max-length}.
+   *
+   * @param queue the queues that it covers, where {@code *} stands for any text
+   */
   public void setPolicy(String queue, String limit, int value) {
     throw new UnsupportedOperationException(kind + " has no policies");
   }

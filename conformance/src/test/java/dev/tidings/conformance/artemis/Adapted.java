@@ -33,7 +33,7 @@ final class Adapted {
       implements Sender.Outgoing {
     Letter(String id, String body) {
       this(
-          new Message("", Map.of("ce_id", id), null, Payload.of(body.getBytes(UTF_8)), null),
+          new Message(null, "", Map.of("ce_id", id), null, Payload.of(body.getBytes(UTF_8)), null),
           Duration.ZERO,
           new CompletableFuture<>());
     }
@@ -84,7 +84,7 @@ final class Adapted {
 
   static Group group(String channel, boolean declare) {
     return new Group(
-        new Channel(channel, channel, false, declare, false, OptionalInt.empty()),
+        new Channel(channel, "", channel, false, declare, false, OptionalInt.empty()),
         "g",
         null,
         false,

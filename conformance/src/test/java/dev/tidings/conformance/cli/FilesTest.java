@@ -71,8 +71,8 @@ class FilesTest {
 
     assertThat(run.err())
         .contains(
-            "broken.jsonl, line 2: not JSON: duplicate key 'n' at line 4",
-            "0xE9 at line 2, column 2",
+            "broken.jsonl, line 2: not JSON: duplicate key at line 4",
+            "not UTF-8 at line 2, column 2",
             "empty.json: empty",
             "gone: no such file",
             "a folder, not a file");

@@ -47,4 +47,30 @@ class GroupsTest {
     Run.on(stage, "groups delete g --channel @ --discard").exits(0);
     assertThat(status(stage).exits(1).err()).contains("does not exist");
   }
+
+  @OnBothBrokers
+  void aMistypedPatternIsRefusedWithTheNearest(Stage stage) {
+    Run.on(stage, "groups create g --topic @.placed --topic @.shipped").exits(0);
+
+    assertThat(Run.on(stage, "groups forget g --topic @.palced").exits(1).err())
+        .contains("did you mean '" + stage.channel() + ".placed'?");
+  }
+
+  @OnBothBrokers
+  void aNamespaceIsASettingLikeAnyOther(Stage stage) {
+    Run.on(stage, "groups create g --topic @.# --set namespace=blue").exits(0);
+    Run.on(stage, "publish @.a --set namespace=blue").input("1 2").exits(0);
+    Run.on(stage, "publish @.a").input("3").exits(0);
+
+    status(stage).exits(1);
+    assertThat(Run.on(stage, "groups status g --channel @ --json --set namespace=blue")
+            .exits(0)
+            .each("/backlog"))
+        .containsExactly("2");
+    assertThat(Run.on(stage, "groups create g --topic @.# --ordered --print --set namespace=blue")
+            .exits(0)
+            .out())
+        .contains("\"blue." + stage.channel() + "\"")
+        .doesNotContain("\"tidings.");
+  }
 }

@@ -43,7 +43,7 @@ class PublishTest {
   void stopsAtAnInvalidDocumentAndSaysWhatWasSent(Stage stage) {
     Run run = publish(stage, "").input(LINES).exits(1);
 
-    assertThat(run.err()).contains("line 4", "$.n", "three");
+    assertThat(run.err()).contains("line 4", "$.n", "integer").doesNotContain("three");
     assertThat(run.lines())
         .containsExactly(
             "Sent: 2 messages, lines 1 to 2.",

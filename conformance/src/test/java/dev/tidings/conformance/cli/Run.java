@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One call of the command line, in this process. */
-final class Run {
+public final class Run {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
   private final List<String> args = new ArrayList<>();
@@ -37,7 +37,7 @@ final class Run {
   }
 
   /** Describes a call on a stage's broker, in which {@code @} stands for its channel. */
-  static Run on(Stage stage, String words, Object... more) {
+  public static Run on(Stage stage, String words, Object... more) {
     Run run = of(words.replace("@", stage.channel()), more);
     run.args.addAll(List.of("--url", stage.broker().url(), "--set", "connect.timeout=60s"));
     return run;
@@ -82,7 +82,7 @@ final class Run {
     return this;
   }
 
-  Run listening() {
+  public Run listening() {
     start();
     Stage.eventually(() -> assertThat(err()).contains("Listening to"));
     return this;
@@ -93,7 +93,7 @@ final class Run {
     return start().ends(code);
   }
 
-  Run ends(int code) {
+  public Run ends(int code) {
     Stage.patiently().until(exit::isDone);
     assertThat(exit.join()).as("%s%n%s%s", args, out(), err()).isEqualTo(code);
     assertThat(err()).doesNotContain("\tat ");
@@ -108,7 +108,7 @@ final class Run {
     return err.toString(UTF_8);
   }
 
-  List<String> lines() {
+  public List<String> lines() {
     return out().lines().toList();
   }
 

@@ -95,4 +95,23 @@ class TailTest {
     assertThat(Run.on(stage, "tail @.# --timeout 50ms --count 2").exits(1).err())
         .contains("0 of 2");
   }
+
+  @OnBothBrokers
+  void aMistypedFieldIsRefusedBeforeAnythingIsConsumed(Stage stage) {
+    fill(stage, 3);
+    String contracts = " --contracts src/test/resources/contracts --timeout 50ms --where";
+
+    assertThat(Run.on(stage, "tail @.# --group g" + contracts, "temperatur > 1")
+            .exits(2)
+            .err())
+        .contains("did you mean 'temperature'?");
+    assertThat(
+            Run.on(stage, "tail interop.#" + contracts, "nothing > 1").exits(2).err())
+        .contains("has no field 'nothing'");
+    Run.on(stage, "tail @.#" + contracts, "nothing > 1 OR temperature > 1 OR name = 'a'")
+        .exits(0);
+
+    assertThat(Run.on(stage, "groups status g --channel @ --json").exits(0).each("/backlog"))
+        .containsExactly("3");
+  }
 }

@@ -33,6 +33,7 @@ class RetryTest {
       // Artemis holds retries in the group's own queue.
       assertThat(operator.count(queue + ".retry.100ms")).isZero();
       operator.deleteQueue(queue + ".retry.100ms");
+      operator.deleteQueue(queue + ".parked");
     }
     topic.publish("after");
 

@@ -44,7 +44,8 @@ class ExamplesTest {
             "dashboard: Lima has 22.0 C",
             "dashboard: Cairo has 38.5 C",
             "alerts:    heat warning for Cairo");
-    assertThat(lines).anySatisfy(line -> assertThat(line).contains("refused", "$.humidity", "140"));
+    assertThat(lines)
+        .anySatisfy(line -> assertThat(line).contains("refused", "$.humidity", "at most 100"));
   }
 
   @Test

@@ -206,7 +206,8 @@ class InboxTest {
       send(stage, foreigner, 3, ahead);
       send(stage, foreigner, 4, Instant.now().minusSeconds(60));
       awaitCounts(subscription, 2, 1);
-      eventually(() -> assertThat(db.count("tidings_inbox_horizon")).isOne());
+      eventually(() -> assertThat(db.count("tidings_inbox_horizon WHERE group_name = 'ledger'"))
+          .isOne());
     }
     assertThat(db.count("tidings_inbox"))
         .as("no time, a time ahead, and theirs")

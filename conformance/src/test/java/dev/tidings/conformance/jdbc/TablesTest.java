@@ -17,8 +17,12 @@ import dev.tidings.jdbc.JdbcInbox;
 import dev.tidings.jdbc.JdbcOutbox;
 import dev.tidings.jdbc.Transactions;
 import java.io.InputStream;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
@@ -28,6 +32,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class TablesTest {
@@ -111,5 +116,32 @@ class TablesTest {
     assertThatThrownBy(() -> stage.builder().extension(new JdbcOutbox(sqlite)).connect())
         .isInstanceOf(SetupException.class)
         .hasMessage("The outbox needs PostgreSQL, and this database is SQLite");
+  }
+
+  @Test
+  void aPostgresThatIsTooOldIsRefusedByItsVersion() {
+    Transactions old = Transactions.on(new DelegatingDataSource(db.pool) {
+      @Override
+      public Connection getConnection() throws SQLException {
+        Connection real = super.getConnection();
+        DatabaseMetaData claims = answering(
+            DatabaseMetaData.class,
+            real.getMetaData(),
+            Map.of("getDatabaseMajorVersion", 11, "getDatabaseProductVersion", "11.22"));
+        return answering(Connection.class, real, Map.of("getMetaData", claims));
+      }
+    });
+
+    assertThatThrownBy(() -> stage.builder().extension(new JdbcOutbox(old)).connect())
+        .hasMessage("The outbox needs PostgreSQL 12 or later, and this is 11.22");
+  }
+
+  private static <T> T answering(Class<T> type, T real, Map<String, Object> answers) {
+    return type.cast(Proxy.newProxyInstance(
+        type.getClassLoader(),
+        new Class<?>[] {type},
+        (proxy, method, arguments) -> answers.containsKey(method.getName())
+            ? answers.get(method.getName())
+            : method.invoke(real, arguments)));
   }
 }

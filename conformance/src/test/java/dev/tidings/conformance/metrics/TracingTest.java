@@ -9,6 +9,8 @@ import dev.tidings.Publisher;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
 import dev.tidings.conformance.jdbc.Database;
+import dev.tidings.conformance.rig.BrokerKind;
+import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.jdbc.JdbcOutbox;
@@ -17,51 +19,21 @@ import dev.tidings.micrometer.TidingsTracing;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.Tracer;
 import io.micrometer.tracing.otel.bridge.OtelCurrentTraceContext;
-import io.micrometer.tracing.otel.bridge.OtelPropagator;
 import io.micrometer.tracing.otel.bridge.OtelTracer;
 import io.micrometer.tracing.propagation.Propagator;
+import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.StatusCode;
-import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
-import io.opentelemetry.context.Context;
-import io.opentelemetry.context.propagation.ContextPropagators;
-import io.opentelemetry.sdk.trace.ReadWriteSpan;
-import io.opentelemetry.sdk.trace.ReadableSpan;
-import io.opentelemetry.sdk.trace.SdkTracerProvider;
-import io.opentelemetry.sdk.trace.SpanProcessor;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 class TracingTest {
-  private final Ended ended = new Ended(new ConcurrentLinkedQueue<>());
-  private final io.opentelemetry.api.trace.Tracer otel =
-      SdkTracerProvider.builder().addSpanProcessor(ended).build().get("tests");
-  private final Tracer tracer = new OtelTracer(otel, new OtelCurrentTraceContext(), event -> {});
-  private final TidingsTracing tracing = new TidingsTracing(
-      tracer,
-      new OtelPropagator(ContextPropagators.create(W3CTraceContextPropagator.getInstance()), otel));
-
-  private record Ended(Queue<SpanData> spans) implements SpanProcessor {
-    @Override
-    public void onStart(Context parent, ReadWriteSpan span) {}
-
-    @Override
-    public boolean isStartRequired() {
-      return false;
-    }
-
-    @Override
-    public void onEnd(ReadableSpan span) {
-      spans.add(span.toSpanData());
-    }
-
-    @Override
-    public boolean isEndRequired() {
-      return true;
-    }
-  }
+  private final Spans spans = new Spans();
+  private final Tracer tracer = spans.tracer;
+  private final TidingsTracing tracing = spans.tracing;
 
   @Publisher(outbox = true)
   interface Pings {
@@ -96,22 +68,39 @@ class TracingTest {
 
     String trace = request.context().traceId();
     String parent = request.context().spanId();
-    eventually(() -> assertThat(ended.spans())
+    eventually(() -> assertThat(spans.ended)
         .extracting(span -> span.getKind() + " " + span.getName() + " "
             + (span.getStatus().getStatusCode() == StatusCode.ERROR ? "failed" : "ok"))
         .containsExactlyInAnyOrder(
-            "PRODUCER send traced ok",
+            "PRODUCER create traced ok",
+            "CLIENT send traced ok",
             "CONSUMER process traced failed",
             "CONSUMER process traced ok"));
-    assertThat(ended.spans()).extracting(SpanData::getParentSpanId).containsOnly(parent);
+    SpanData creation = spans.ended.remove();
+    assertThat(creation.getParentSpanId()).isEqualTo(parent);
+    assertThat(spans.ended).allSatisfy(span -> {
+      assertThat(span.getParentSpanId()).isEqualTo(creation.getSpanId());
+      assertThat(span.getLinks())
+          .map(link -> link.getSpanContext().getSpanId())
+          .containsExactly(creation.getSpanId());
+      assertThat(attribute(span, "messaging.system"))
+          .isEqualTo(stage.kind() == BrokerKind.ARTEMIS ? "activemq" : "rabbitmq");
+      assertThat(span.getName())
+          .isEqualTo(attribute(span, "messaging.operation.type") + " "
+              + attribute(span, "messaging.destination.name"));
+    });
+    assertThat(spans.ended)
+        .map(span -> attribute(span, "error.type"))
+        .containsExactlyInAnyOrder(null, null, "java.lang.IllegalStateException");
     assertThat(seen)
         .hasSize(2)
-        .allSatisfy(line -> assertThat(line).startsWith(trace + " 00-" + trace + "-" + parent));
+        .allSatisfy(line ->
+            assertThat(line).startsWith(trace + " 00-" + trace + "-" + creation.getSpanId()));
   }
 
   @OnBothBrokers
   void aBrokenTracerDoesNotRefuseAPublish(Stage stage) {
-    Tracer broken = new OtelTracer(otel, new OtelCurrentTraceContext(), event -> {}) {
+    Tracer broken = new OtelTracer(spans.otel, new OtelCurrentTraceContext(), event -> {}) {
       @Override
       public Span currentSpan() {
         throw new IllegalStateException("broken");
@@ -144,5 +133,32 @@ class TracingTest {
     eventually(() -> assertThat(seen).hasSize(6));
     assertThat(Set.copyOf(seen)).hasSize(3).contains("given " + given);
     assertThat(seen).filteredOn(line -> line.endsWith(given)).hasSize(2);
+  }
+
+  @OnBothBrokers
+  void aForeignCloudEventsTraceGoesOn(Stage stage) throws Exception {
+    Tidings bus = stage.closeLater(stage.builder().extension(tracing).connect());
+    Queue<String> seen = new ConcurrentLinkedQueue<>();
+    bus.topic(stage.channel(), String.class).subscribe("g", text -> seen.add(currentTrace()));
+    String trace = "0af7651916cd43dd8448eb211c80319c";
+    String parent = "00-" + trace + "-b7ad6b7169203331-01";
+    Foreigner producer = stage.foreigner();
+
+    producer.send(
+        stage.channel(),
+        "",
+        Foreigner.Raw.of(Map.of("ce_type", "t", "ce_traceparent", parent), "{}"));
+    producer.send(
+        stage.channel(),
+        "",
+        Foreigner.Raw.of(
+            Map.of(),
+            "{\"specversion\": \"1.0\", \"type\": \"t\", \"traceparent\": \"" + parent + "\"}"));
+
+    eventually(() -> assertThat(seen).containsExactly(trace, trace));
+  }
+
+  private static String attribute(SpanData span, String name) {
+    return span.getAttributes().get(AttributeKey.stringKey(name));
   }
 }

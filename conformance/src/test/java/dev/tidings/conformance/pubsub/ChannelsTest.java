@@ -67,9 +67,9 @@ class ChannelsTest {
 
     assertThatThrownBy(
             () -> stage.bus().topic(stage.channel(), String.class).subscribe("g", text -> {}))
-        .hasMessageContaining(queue + " exists with other arguments")
+        .hasMessageContaining(queue)
         .message()
-        .containsPattern("address is |arg 'x-");
+        .containsPattern("belongs to another address|exists with other arguments.*arg 'x-");
 
     assertThat(foreigner.take(queue).text()).isEqualTo("kept");
   }

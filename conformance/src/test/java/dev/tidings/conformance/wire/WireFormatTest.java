@@ -7,6 +7,7 @@ import dev.tidings.PublishOptions;
 import dev.tidings.Receipt;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.conformance.rig.BrokerKind;
 import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.Foreigner.Raw;
 import dev.tidings.conformance.stage.OnBothBrokers;
@@ -66,6 +67,10 @@ class WireFormatTest {
     assertThat(raw.jmsText()).isFalse();
     assertThat(raw.contentType()).isIn("application/json", null);
     raw.headers().keySet().removeIf(name -> name.startsWith("_AMQ"));
+    if (stage.kind() == BrokerKind.ARTEMIS) {
+      assertThat(raw.headers().remove("JMS_AMQP_ContentType")).isEqualTo("application/json");
+      assertThat(raw.headers().remove("NATIVE_MESSAGE_ID")).isEqualTo(receipt.id());
+    }
     assertThat(raw.headers())
         .isEqualTo(Map.of(
             p + "specversion",

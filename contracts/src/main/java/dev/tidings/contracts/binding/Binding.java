@@ -2,7 +2,6 @@ package dev.tidings.contracts.binding;
 
 import dev.tidings.contracts.ContractSchema;
 import dev.tidings.contracts.Shape;
-import dev.tidings.contracts.Violation;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -12,15 +11,12 @@ import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
-import tools.jackson.databind.exc.InvalidFormatException;
 
 /**
  * Converts between a Java type and the messages of one contract version, and says where the two
  * disagree. Threads may share it.
  */
 public final class Binding<T> {
-  private static final int MAX_MESSAGE_LENGTH = 400;
-  private static final int MAX_PATH_STEPS = 50;
 
   private final Type declared;
   private final JavaType type;
@@ -73,9 +69,9 @@ public final class Binding<T> {
     try {
       tree = writer.valueToTree(value);
     } catch (JacksonException e) {
-      throw failure(e);
+      throw BindingException.of(e);
     } catch (StackOverflowError e) {
-      throw new BindingException("$", "the object contains itself, or is nested too deeply", e);
+      throw new BindingException("$", "the object contains itself, or is nested too deeply");
     }
     requiredNulls.addTo(tree);
     return tree;
@@ -92,10 +88,10 @@ public final class Binding<T> {
     try {
       value = reader.readValue(tree);
     } catch (JacksonException e) {
-      throw failure(e);
+      throw BindingException.of(e);
     }
     if (value == null) {
-      throw new BindingException("$", "null is not a " + type.getRawClass().getSimpleName(), null);
+      throw new BindingException("$", "null is not a " + type.getRawClass().getSimpleName());
     }
     return value;
   }
@@ -120,29 +116,5 @@ public final class Binding<T> {
         .map(Property::name)
         .distinct()
         .toList();
-  }
-
-  private static BindingException failure(JacksonException e) {
-    String path = "$";
-    for (JacksonException.Reference step :
-        e.getPath().stream().limit(MAX_PATH_STEPS).toList()) {
-      if (step.getPropertyName() != null) {
-        path = Violation.pathOf(path, step.getPropertyName());
-      } else if (step.getIndex() >= 0) {
-        path += "[" + step.getIndex() + "]";
-      }
-    }
-    String problem = e instanceof InvalidFormatException format
-            && format.getTargetType() != null
-            && format.getTargetType().isEnum()
-        ? "the enum " + format.getTargetType().getSimpleName() + " has no value '"
-            + format.getValue() + "'"
-        : Mapper.reason(e);
-    return new BindingException(
-        path,
-        problem.length() > MAX_MESSAGE_LENGTH
-            ? problem.substring(0, MAX_MESSAGE_LENGTH) + "..."
-            : problem,
-        e);
   }
 }

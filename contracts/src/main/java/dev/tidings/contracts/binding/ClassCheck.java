@@ -95,6 +95,7 @@ final class ClassCheck {
 
   private void check(Site site, Form form) {
     if (++depth < Json.MAX_DEPTH) {
+      Jackson2.problems(site.type().getRawClass(), reading).forEach(old -> report(site, old));
       compare(site, form);
     }
     depth--;
@@ -240,6 +241,7 @@ final class ClassCheck {
               + " is a raw type, so its fields would hold maps instead of objects; give its type arguments");
       return;
     }
+    Jackson2.problems(bean.type().getRawClass(), reading).forEach(old -> report(site, old));
     Set<String> required = shape.required();
     List<String> present = bean.properties().stream().map(Property::name).toList();
     for (Property property : bean.properties()) {
@@ -251,6 +253,7 @@ final class ClassCheck {
           Violation.pathOf(site.path(), name.orElse(property.name())),
           property.type(),
           name.flatMap(shape::property).orElse(Shape.any()));
+      Jackson2.problems(property.declarations(), reading).forEach(old -> report(field, old));
       if (name.isEmpty()) {
         report(
             field,

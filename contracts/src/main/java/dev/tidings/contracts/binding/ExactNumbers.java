@@ -92,21 +92,21 @@ final class ExactNumbers<T> extends StdScalarDeserializer<T> {
   @Override
   public T deserialize(JsonParser parser, DeserializationContext context) {
     if (!parser.currentToken().isNumeric()) {
-      return context.reportInputMismatch(type, "only a number fits %s", type.getSimpleName());
+      throw new Misfit(parser, "only a number fits " + type.getSimpleName());
     }
     try {
       return read.apply(parser);
     } catch (ArithmeticException e) {
-      return context.reportInputMismatch(
-          type, "%s does not fit %s", parser.getString(), type.getSimpleName());
+      throw new Misfit(parser, "the number does not fit " + type.getSimpleName());
     }
   }
 
   @Override
   public @Nullable T getNullValue(DeserializationContext context) {
-    return type.isPrimitive()
-        ? context.reportInputMismatch(type, "%s needs a value, but it is null or absent", type)
-        : empty;
+    if (type.isPrimitive()) {
+      throw new Misfit(context.getParser(), type + " needs a value, but it is null or absent");
+    }
+    return empty;
   }
 
   @Override

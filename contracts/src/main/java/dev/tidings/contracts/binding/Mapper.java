@@ -113,7 +113,7 @@ final class Mapper {
   }
 
   private static Object refuseClass(DeserializationContext context) {
-    return context.reportInputMismatch(Class.class, "a message may not name a Java class");
+    throw new Misfit(context.getParser(), "a message may not name a Java class");
   }
 
   /** Jackson would put a binary node in the tree, which is no string to the validator. */

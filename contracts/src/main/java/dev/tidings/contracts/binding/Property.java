@@ -81,6 +81,10 @@ final class Property {
             .findFirst());
   }
 
+  List<AnnotatedElement> declarations() {
+    return declarations;
+  }
+
   boolean isAnnotated(Class<? extends Annotation> annotation) {
     return annotation(annotation).isPresent();
   }

@@ -89,14 +89,12 @@ final class StrictTimes extends DelegatingDeserializer {
   @Override
   public Object deserialize(JsonParser parser, DeserializationContext context) {
     if (!parser.hasToken(JsonToken.VALUE_STRING)) {
-      return context.reportInputMismatch(
-          type, "%s is read from ISO 8601 text alone", type.getSimpleName());
+      throw new Misfit(parser, type.getSimpleName() + " is read from ISO 8601 text alone");
     }
     try {
       return parse.apply(parser.getString());
     } catch (DateTimeException e) {
-      return context.reportInputMismatch(
-          type, "does not fit %s: %s", type.getSimpleName(), e.getMessage());
+      throw new Misfit(parser, "the text does not fit " + type.getSimpleName());
     }
   }
 }

@@ -170,7 +170,7 @@ class BindingTest {
         .isEqualTo(new Cash(new BigDecimal("1.50"), null));
     assertThat(binding.fromTree(json("{'digits':4.0,'kind':'card'}"))).isEqualTo(new Card(4, null));
     assertThatThrownBy(() -> binding.fromTree(json("{'digits':4.5,'kind':'card'}")))
-        .hasMessage("$.digits: 4.5 does not fit int");
+        .hasMessage("$.digits: the number does not fit int");
     assertThatThrownBy(() -> binding.fromTree(json("{'kind':'java.io.File'}")))
         .isInstanceOf(BindingException.class);
   }
@@ -222,13 +222,13 @@ class BindingTest {
 
   @ParameterizedTest
   @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-      i       | 1.5                    | $.i: 1.5 does not fit int
-      i       | 3000000000             | $.i: 3000000000 does not fit int
-      i       | 1e999999999            | $.i: 1E+999999999 does not fit int
+      i       | 1.5                    | $.i: the number does not fit int
+      i       | 3000000000             | $.i: the number does not fit int
+      i       | 1e999999999            | $.i: the number does not fit int
       i       | '1'                    | $.i: only a number fits int
       i       | null                   | $.i: int needs a value
       l       | 9223372036854775808    | $.l:
-      b       | 200                    | $.b: 200 does not fit byte
+      b       | 200                    | $.b: the number does not fit byte
       d       | 1e400                  | $.d:
       d       | 1e-400                 | $.d:
       d       | 'NaN'                  | $.d:
@@ -241,7 +241,7 @@ class BindingTest {
       decimal | '1'                    | $.decimal:
       s       | 1                      | $.s:
       s       | true                   | $.s:
-      status  | 'LOST'                 | $.status: the enum Status has no value 'LOST'
+      status  | 'LOST'                 | $.status: the enum Status has no such value
       status  | 0                      | $.status:
       status  | '0'                    | $.status:
       status  | ''                     | $.status:

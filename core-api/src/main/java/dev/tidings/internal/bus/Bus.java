@@ -28,6 +28,7 @@ import dev.tidings.internal.link.Links;
 import dev.tidings.internal.link.Threads;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.payload.PayloadTypes;
 import dev.tidings.internal.publish.PublishScope;
 import dev.tidings.internal.publish.PublisherProxy;
 import dev.tidings.internal.publish.Publishing;
@@ -55,6 +56,7 @@ final class Bus implements Tidings {
 
   final Settings settings;
   final Contracts contracts;
+  final PayloadTypes types;
   final Presence presence;
   final Upcasters upcasters = new Upcasters(null);
 
@@ -77,9 +79,10 @@ final class Bus implements Tidings {
     this.presence = presence;
     this.settings = settings;
     this.contracts = contracts;
+    this.types = new PayloadTypes(contracts, settings.placeholders());
     this.links = links;
     RetentionManager retention = new RetentionManager(settings, links, threads);
-    this.publishing = new Publishing(settings, links, retention, extensions, threads);
+    this.publishing = new Publishing(settings, contracts, links, retention, extensions, threads);
     this.receiving =
         new Receiving(settings, contracts, links, retention, extensions, publishing, threads);
   }
@@ -105,6 +108,7 @@ final class Bus implements Tidings {
   }
 
   Subscription start(List<SubscriberDefinition> definitions, Mistakes mistakes) {
+    definitions.forEach(subscriber -> subscriber.registerWithInbox(extensions, mistakes));
     Subscription subscription = receiving.start(definitions, mistakes);
     definitions.forEach(subscriber -> subscriber.upcasters().share());
     presence.add(definitions);
@@ -119,7 +123,7 @@ final class Bus implements Tidings {
   @Override
   public <T> T publisher(Class<T> type) {
     return PublisherProxy.create(
-        type, contracts, extensions, (plan, outbox) -> route(plan.payload(), plan.topic(), outbox));
+        type, types, extensions, (plan, outbox) -> route(plan.payload(), plan.topic(), outbox));
   }
 
   @Override
@@ -138,19 +142,24 @@ final class Bus implements Tidings {
     JavaType payload = Json.mapper().constructType(type);
     return new BusTopic<>(
             this,
-            topic,
+            resolve(topic),
             type,
             "",
-            mistakes -> PayloadType.written(payload, contracts, mistakes),
-            mistakes -> PayloadType.read(payload, contracts, mistakes))
+            mistakes -> types.written(payload, mistakes),
+            mistakes -> types.read(payload, mistakes))
         .expectPublishing(true);
   }
 
   @Override
   public Topic<JsonNode> topic(String topic, String contract) {
-    BusTopic.Planner planner = mistakes ->
-        mistakes.attempt(() -> PayloadType.json(contracts.get(ContractId.parse(contract))));
-    return new BusTopic<>(this, topic, JsonNode.class, "", planner, planner).expectPublishing(true);
+    BusTopic.Planner planner = mistakes -> mistakes.attempt(() ->
+        PayloadType.json(contracts.get(ContractId.parse(settings.placeholders().text(contract)))));
+    return new BusTopic<>(this, resolve(topic), JsonNode.class, "", planner, planner)
+        .expectPublishing(true);
+  }
+
+  private String resolve(String topic) {
+    return Mistakes.require("Topic " + topic, () -> settings.placeholders().topic(topic));
   }
 
   @Override
@@ -221,6 +230,11 @@ final class Bus implements Tidings {
     @Override
     public String service() {
       return settings.get(Setting.SERVICE);
+    }
+
+    @Override
+    public String messagingSystem(String channel) {
+      return links.publishing(channel).system();
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.inventory.Presence;
 import dev.tidings.internal.link.Links;
 import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.settings.Placeholders;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.settings.SettingsReader;
@@ -21,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ public final class BusBuilder implements Tidings.Builder {
   private final List<Extension> extensions = new ArrayList<>();
   private @Nullable Contracts contracts;
   private @Nullable Object connectionFactory;
+  private Placeholders placeholders = Placeholders.system();
   private boolean closeOnExit = true;
 
   /** Makes one with nothing set. */
@@ -72,6 +75,12 @@ public final class BusBuilder implements Tidings.Builder {
   }
 
   @Override
+  public Tidings.Builder placeholders(Function<String, @Nullable String> values) {
+    this.placeholders = Placeholders.of(values);
+    return this;
+  }
+
+  @Override
   public Tidings.Builder extension(Extension extension) {
     extensions.add(extension);
     return this;
@@ -89,7 +98,8 @@ public final class BusBuilder implements Tidings.Builder {
         Thread.currentThread().getContextClassLoader(), Tidings.class.getClassLoader());
     Set<String> problems = new LinkedHashSet<>();
     Mistakes mistakes = new Mistakes(problems);
-    Settings settings = SettingsReader.read(loader, overrides, connectionFactory == null, problems);
+    Settings settings = SettingsReader.read(loader, overrides, connectionFactory == null, problems)
+        .with(placeholders);
     Contracts found = contracts(settings, loader, mistakes);
     Bus bus = new Bus(
         settings,

@@ -95,11 +95,13 @@ final class BusTopic<T> implements Topic<T> {
 
   @Override
   public Topic<T> where(String filter) {
+    String resolved = Mistakes.require(
+        "Topic " + topic + ": where", () -> bus.settings.placeholders().filter(filter));
     return new BusTopic<>(
         bus,
         topic,
         type,
-        dev.tidings.internal.handler.Handler.both(where, filter),
+        dev.tidings.internal.handler.Handler.both(where, resolved),
         writing,
         reading);
   }
@@ -111,7 +113,8 @@ final class BusTopic<T> implements Topic<T> {
 
   @Override
   public Subscription subscribeWithDelivery(String group, DeliveryHandler<? super T> handler) {
-    return start(requireNonNull(group), handler);
+    return start(
+        Mistakes.require("Topic " + topic, () -> bus.settings.placeholders().text(group)), handler);
   }
 
   private Subscription start(@Nullable String group, DeliveryHandler<? super T> code) {

@@ -166,7 +166,7 @@ final class DeadLetterSelection implements DeadLetters {
           List<Received> chosen = new ArrayList<>();
           List<Parked> letters = new ArrayList<>();
           for (Received received : page) {
-            Parked letter = new Parked(reader.read(received.message(), received.brokerId()));
+            Parked letter = new Parked(reader.read(received.message()));
             if (filter.test(letter)) {
               chosen.add(received);
               letters.add(letter);

@@ -70,7 +70,7 @@ public final class ManagedGroup implements GroupQueue {
     if (status().isEmpty()) {
       throw site.missing();
     }
-    change(connection -> connection.record(site.group(), Group.PATTERNS, Set.of(), Set.of(parsed)));
+    change(connection -> Patterns.forget(connection, site.group(), parsed));
   }
 
   private Set<String> parse(String... patterns) {
@@ -80,7 +80,8 @@ public final class ManagedGroup implements GroupQueue {
     }
     Set<String> parsed = new TreeSet<>();
     for (String text : patterns) {
-      TopicPattern pattern = mistakes.attempt(() -> TopicPattern.parse(text));
+      TopicPattern pattern = mistakes.attempt(
+          () -> TopicPattern.parse(site.settings().placeholders().topic(text)));
       if (pattern != null && !pattern.channel().equals(site.channel())) {
         mistakes.add("The pattern '" + text + "' is not on the channel " + site.channel());
       } else if (pattern != null) {

@@ -27,6 +27,11 @@ final class Parked extends EnvelopeView implements DeadLetter {
   }
 
   @Override
+  public byte[] payload() {
+    return envelope().payload().bytes().clone();
+  }
+
+  @Override
   public String cause() {
     return requireNonNullElse(envelope().retryHeaders().cause(), Failure.DELIVERY_LIMIT);
   }

@@ -87,9 +87,20 @@ public record Handler(
             body);
   }
 
-  /** Gives the filter that accepts what both of these do. The first may be empty. */
+  /** Gives the filter that accepts what both of these do. Either may be empty. */
   public static String both(String first, String second) {
-    return first.isEmpty() ? second : "(" + first + ") AND (" + second + ")";
+    return first.isBlank() || second.isBlank()
+        ? (first + second).strip()
+        : "(" + first + ") AND (" + second + ")";
+  }
+
+  /** Returns the name of a handler that has been given none. */
+  static String defaultName(String owner, String method, PayloadType payload) {
+    return owner + "." + method + "(" + payload.label() + ")";
+  }
+
+  boolean hasDefaultName() {
+    return name.startsWith(owner + ".") && name.endsWith("(" + payload.label() + ")");
   }
 
   Handler withInbox() {

@@ -4,6 +4,7 @@ import dev.tidings.DoNotRetryException;
 import dev.tidings.Retry;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.settings.Durations;
+import dev.tidings.internal.settings.Placeholders;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -34,13 +35,15 @@ public record RetryPolicy(List<Duration> delays, List<Class<? extends Throwable>
   }
 
   /** Gives this policy with what an annotation changes. */
-  RetryPolicy with(@Nullable Retry retry, Mistakes mistakes) {
+  RetryPolicy with(@Nullable Retry retry, Placeholders placeholders, Mistakes mistakes) {
     if (retry == null) {
       return this;
     }
-    List<Duration> stated = retry.delays().length == 0
-        ? null
-        : mistakes.attempt(() -> Durations.parseDelays(String.join(",", retry.delays())));
+    String text = mistakes.attempt(() -> placeholders.text(String.join(",", retry.delays())));
+    List<Duration> stated =
+        text == null || retry.delays().length == 0 || Placeholders.isUnresolved(text)
+            ? null
+            : mistakes.attempt(() -> Durations.parseDelays(text));
     return new RetryPolicy(
         stated != null ? stated : delays,
         Stream.concat(never.stream(), Arrays.stream(retry.never())).toList());

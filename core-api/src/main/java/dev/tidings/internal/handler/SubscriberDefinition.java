@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +94,42 @@ public record SubscriberDefinition(
           .at("Group " + name)
           .add("inbox = true needs the inbox of tidings-jdbc among the bus's extensions");
     }
+  }
+
+  /**
+   * Tells the inbox which handlers it serves, and notes a rename that would have messages applied
+   * twice.
+   */
+  public void registerWithInbox(Extensions extensions, Mistakes mistakes) {
+    Inbox inbox = extensions.find(Inbox.class).orElse(null);
+    byChannel().forEach((channel, all) -> {
+      List<Handler> served = all.stream().filter(Handler::inbox).toList();
+      if (inbox == null || served.isEmpty()) {
+        return;
+      }
+      Set<String> known = inbox.handlers(name, channel);
+      Set<String> gone = new TreeSet<>(known);
+      all.forEach(handler -> gone.remove(handler.name()));
+      List<Handler> come = served.stream()
+          .filter(handler ->
+              !gone.isEmpty() && handler.hasDefaultName() && !known.contains(handler.name()))
+          .toList();
+      for (Handler handler : come) {
+        mistakes
+            .at("Group " + name)
+            .add("the handler " + handler.name() + " is new to the inbox, and "
+                + String.join(" and ", gone)
+                + " has gone. If it was renamed, it would apply messages a second time: set "
+                + gone.stream()
+                    .map(old -> "@Subscribe(name = \"" + old + "\")")
+                    .collect(Collectors.joining(" or "))
+                + ". If it is really new, give it any other name");
+      }
+      if (come.isEmpty()) {
+        inbox.register(
+            name, channel, served.stream().map(Handler::name).collect(Collectors.toSet()));
+      }
+    });
   }
 
   /** Notes the mistakes that only show once all of its handlers are known. */

@@ -8,6 +8,8 @@ import dev.tidings.Upcast;
 import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.payload.PayloadTypes;
+import dev.tidings.internal.settings.Placeholders;
 import dev.tidings.internal.settings.Setting;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.TopicPattern;
@@ -31,7 +33,8 @@ public final class SubscriberReader {
   private record Member(Class<?> type, Subscriber annotation, List<Handler> handlers) {}
 
   private final Settings settings;
-  private final Contracts contracts;
+  private final PayloadTypes types;
+  private final Placeholders placeholders;
   private final Mistakes mistakes;
   private final Upcasters upcasters;
   private final Map<String, List<Member>> groups = new LinkedHashMap<>();
@@ -46,7 +49,8 @@ public final class SubscriberReader {
       Settings settings, Contracts contracts, @Nullable Upcasters shared, Mistakes mistakes) {
     this.upcasters = new Upcasters(shared);
     this.settings = settings;
-    this.contracts = contracts;
+    this.placeholders = settings.placeholders();
+    this.types = new PayloadTypes(contracts, placeholders);
     this.mistakes = mistakes;
   }
 
@@ -77,8 +81,7 @@ public final class SubscriberReader {
   public void add(Class<?> type, @Nullable Object instance) {
     Mistakes here = mistakes.at(nameOf(type));
     List<Method> upcasts = Methods.annotated(type, Upcast.class);
-    upcasts.forEach(
-        method -> upcasters.add(method, type, instance, contracts, mistakes.at(method)));
+    upcasts.forEach(method -> upcasters.add(method, type, instance, types, mistakes.at(method)));
     List<Method> methods = Methods.annotated(type, Subscribe.class);
     Subscriber subscriber = type.getAnnotation(Subscriber.class);
     if (subscriber == null) {
@@ -89,12 +92,16 @@ public final class SubscriberReader {
       }
       return;
     }
-    check(subscriber, here);
+    String group = here.attempt(() -> placeholders.text(subscriber.group()));
+    if (group == null) {
+      return;
+    }
+    check(subscriber, group, here);
     if (methods.isEmpty()) {
       here.add("it has no @Subscribe method");
     }
-    RetryPolicy retry = new RetryPolicy(settings.retryDelays(subscriber.group()), List.of())
-        .with(type.getAnnotation(Retry.class), here);
+    RetryPolicy retry = new RetryPolicy(settings.retryDelays(group), List.of())
+        .with(type.getAnnotation(Retry.class), placeholders, here);
     List<Handler> handlers = new ArrayList<>();
     for (Method method : methods) {
       if (subscriber.broadcast()
@@ -112,9 +119,7 @@ public final class SubscriberReader {
         handlers.add(subscriber.inbox() ? handler.withInbox() : handler);
       }
     }
-    (subscriber.broadcast()
-            ? broadcasts
-            : groups.computeIfAbsent(subscriber.group(), group -> new ArrayList<>()))
+    (subscriber.broadcast() ? broadcasts : groups.computeIfAbsent(group, name -> new ArrayList<>()))
         .add(new Member(type, subscriber, handlers));
   }
 
@@ -173,11 +178,11 @@ public final class SubscriberReader {
     return definition;
   }
 
-  private static void check(Subscriber subscriber, Mistakes here) {
+  private static void check(Subscriber subscriber, String group, Mistakes here) {
     if (subscriber.broadcast() != subscriber.group().isEmpty()) {
       here.add("@Subscriber must say either group = \"...\" or broadcast = true");
     } else if (!subscriber.broadcast()) {
-      here.attempt(() -> Words.checkName("group", subscriber.group()));
+      here.attempt(() -> Words.checkName("group", group));
     } else if (subscriber.ordered()) {
       here.add(
           "ordered = true needs a group; a broadcast with a concurrency of 1 is in order already");
@@ -216,22 +221,23 @@ public final class SubscriberReader {
       return null;
     }
     Subscribe subscribe = method.getAnnotation(Subscribe.class);
-    RetryPolicy own = retry.with(method.getAnnotation(Retry.class), here);
-    PayloadType payload = PayloadType.read(
-        PayloadType.resolve(method.getGenericParameterTypes()[0], method, type), contracts, here);
+    RetryPolicy own = retry.with(method.getAnnotation(Retry.class), placeholders, here);
+    PayloadType payload =
+        types.read(PayloadType.resolve(method.getGenericParameterTypes()[0], method, type), here);
     MethodHandle handle = here.attempt(() -> Methods.handle(method, instance));
-    if (payload == null || handle == null) {
-      if (!subscribe.topic().isEmpty()) {
-        here.attempt(() -> TopicPattern.parse(subscribe.topic()));
+    String topic = here.attempt(() -> placeholders.topic(subscribe.topic()));
+    String where = here.within("where").attempt(() -> placeholders.filter(subscribe.where()));
+    String given = here.attempt(() -> placeholders.text(subscribe.name()));
+    if (payload == null || handle == null || topic == null || where == null || given == null) {
+      if (topic != null && !topic.isEmpty()) {
+        here.attempt(() -> TopicPattern.parse(topic));
       }
       return null;
     }
-    String name = subscribe.name().isEmpty()
-        ? nameOf(type) + "." + method.getName() + "(" + payload.label() + ")"
-        : subscribe.name();
+    String name =
+        given.isEmpty() ? Handler.defaultName(nameOf(type), method.getName(), payload) : given;
     Handler.Body body = (value, delivery) -> (Object) handle.invokeExact(value, (Object) delivery);
-    return Handler.plan(
-        name, nameOf(type), subscribe.topic(), subscribe.where(), payload, own, body, here);
+    return Handler.plan(name, nameOf(type), topic, where, payload, own, body, here);
   }
 
   /**

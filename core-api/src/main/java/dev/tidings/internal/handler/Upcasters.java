@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidings.Contract;
 import dev.tidings.contracts.ContractId;
-import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.payload.PayloadTypes;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public final class Upcasters {
       Method method,
       Class<?> owner,
       @Nullable Object instance,
-      Contracts contracts,
+      PayloadTypes types,
       Mistakes mistakes) {
     String rule =
         "an upcaster takes one @Contract class, and returns the class of a later major version of the same contract";
@@ -78,12 +78,10 @@ public final class Upcasters {
       mistakes.add(rule);
       return;
     }
-    PayloadType from = PayloadType.read(
-        PayloadType.resolve(method.getGenericParameterTypes()[0], method, owner),
-        contracts,
-        mistakes);
-    PayloadType to = PayloadType.written(
-        PayloadType.resolve(method.getGenericReturnType(), method, owner), contracts, mistakes);
+    PayloadType from = types.read(
+        PayloadType.resolve(method.getGenericParameterTypes()[0], method, owner), mistakes);
+    PayloadType to =
+        types.written(PayloadType.resolve(method.getGenericReturnType(), method, owner), mistakes);
     MethodHandle body = mistakes.attempt(() -> Methods.handle(method, instance));
     if (from == null || to == null || body == null) {
       return;

@@ -38,6 +38,7 @@ final class HistoryReader implements AutoCloseable {
   private final Deque<Received> page = new ArrayDeque<>();
   private Instant completeFrom = Instant.MAX;
   private @Nullable Envelope head;
+  private @Nullable Envelope last;
   private Instant headTime = Instant.MIN;
 
   HistoryReader(String channel, Settings settings, Contracts contracts) {
@@ -82,7 +83,7 @@ final class HistoryReader implements AutoCloseable {
     while (head == null && !parts.isEmpty()) {
       Received next = page.poll();
       if (next != null) {
-        head = reader.read(next.message(), next.brokerId());
+        head = reader.read(next.message());
         headTime = requireNonNullElse(head.time(), headTime);
       } else {
         turnPage(parts.getFirst());
@@ -99,6 +100,7 @@ final class HistoryReader implements AutoCloseable {
   Envelope take() {
     Envelope taken = requireNonNull(peek());
     head = null;
+    last = taken;
     return taken;
   }
 
@@ -106,7 +108,9 @@ final class HistoryReader implements AutoCloseable {
     try {
       page.addAll(part.cursor().next(PAGE));
     } catch (BrokerException e) {
-      throw part.link().failure(this, e);
+      String where =
+          last == null ? "at its start" : "after message " + last.id() + " of " + last.time();
+      throw part.link().failure(e.isGap() ? this + " has a gap " + where : this, e);
     }
     if (page.isEmpty()) {
       parts.removeFirst().cursor().close();

@@ -1,6 +1,7 @@
 package dev.tidings.internal.inventory;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tidings.Publisher;
 import dev.tidings.contracts.ContractId;
@@ -12,7 +13,9 @@ import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.handler.Upcasters;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.payload.PayloadTypes;
 import dev.tidings.internal.publish.PublishMethod;
+import dev.tidings.internal.settings.Placeholders;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.topic.TopicTemplate;
 import dev.tidings.manifest.Manifest;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,10 +62,11 @@ public final class Inventory {
       String service, Collection<Class<?>> classes, Contracts contracts) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
     Inventory inventory = new Inventory(service);
-    SubscriberReader reader = new SubscriberReader(Settings.defaults(), contracts, mistakes);
+    Settings settings = Settings.forBuild();
+    SubscriberReader reader = new SubscriberReader(settings, contracts, mistakes);
     for (Class<?> type : classes) {
       if (type.isAnnotationPresent(Publisher.class)) {
-        PublishMethod.readAll(type, contracts, mistakes)
+        PublishMethod.readAll(type, new PayloadTypes(contracts, settings.placeholders()), mistakes)
             .forEach(method -> inventory.add(method.payload(), method.topic()));
       } else if (SubscriberReader.concerns(type)) {
         reader.add(type, null);
@@ -93,14 +98,15 @@ public final class Inventory {
   }
 
   private Manifest.Publication publication(PayloadType payload, TopicTemplate topic) {
-    return new Manifest.Publication(topic.pattern(), name(payload), version(payload));
+    return new Manifest.Publication(
+        widened(topic.pattern(), payload), name(payload), version(payload));
   }
 
   /** Adds a subscriber's handlers and upcasters. */
   public synchronized void add(SubscriberDefinition subscriber) {
     for (Handler handler : subscriber.handlers()) {
       subscribes.add(new Manifest.Interest(
-          handler.pattern().toString(),
+          widened(handler.pattern().toString(), handler.payload()),
           subscriber.broadcast() ? null : subscriber.name(),
           subscriber.ordered(),
           name(handler.payload()),
@@ -118,6 +124,18 @@ public final class Inventory {
           requireNonNull(version(step.from())),
           requireNonNull(version(step.to()))));
     }
+  }
+
+  /**
+   * Returns a pattern that covers whatever a placeholder that a build cannot resolve may become.
+   */
+  private static String widened(String pattern, PayloadType payload) {
+    String channel = pattern.split("\\.", 2)[0];
+    return Placeholders.isUnresolved(channel)
+        ? requireNonNullElse(name(payload), channel).split("\\.", 2)[0] + ".#"
+        : Stream.of(pattern.split("\\.", -1))
+            .map(word -> Placeholders.isUnresolved(word) ? "*" : word)
+            .collect(Collectors.joining("."));
   }
 
   private static @Nullable String name(PayloadType payload) {

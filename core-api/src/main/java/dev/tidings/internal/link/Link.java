@@ -71,6 +71,11 @@ public final class Link {
     thread.start();
   }
 
+  /** Returns what OpenTelemetry calls this kind of broker. */
+  public String system() {
+    return broker.system();
+  }
+
   /** Gives the prefix of CloudEvents headers on this broker. */
   public String attributePrefix() {
     return broker.attributePrefix();

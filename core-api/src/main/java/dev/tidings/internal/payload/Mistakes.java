@@ -1,9 +1,12 @@
 package dev.tidings.internal.payload;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidings.SetupException;
 import dev.tidings.contracts.ContractException;
 import dev.tidings.internal.filter.FilterMistake;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.Supplier;
@@ -66,6 +69,14 @@ public final class Mistakes {
       add(String.valueOf(e.getMessage()));
     }
     return null;
+  }
+
+  /** Returns what a parser makes, or throws {@link SetupException} with its place. */
+  public static <T> T require(String place, Supplier<T> work) {
+    Mistakes mistakes = new Mistakes(new ArrayList<>()).at(place);
+    T result = mistakes.attempt(work);
+    mistakes.throwIfAny();
+    return requireNonNull(result);
   }
 
   /** Throws {@link SetupException} if any mistake was noted, here or elsewhere. */

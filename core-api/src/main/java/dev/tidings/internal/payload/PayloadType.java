@@ -2,15 +2,12 @@ package dev.tidings.internal.payload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidings.Contract;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Key;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.ContractSchema;
-import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
 import dev.tidings.contracts.Shape;
-import dev.tidings.contracts.Version;
 import dev.tidings.contracts.Violation;
 import dev.tidings.contracts.binding.Binding;
 import dev.tidings.contracts.binding.BindingException;
@@ -36,39 +33,6 @@ public record PayloadType(
     @Nullable ContractSchema schema,
     @Nullable Binding<Object> binding) {
 
-  /** Plans a type that is published, or notes why it cannot be and gives null. */
-  public static @Nullable PayloadType written(
-      JavaType type, Contracts contracts, Mistakes mistakes) {
-    PayloadType payload =
-        type.isTypeOrSubTypeOf(JsonNode.class) ? json(null) : of(type, contracts, mistakes);
-    if (payload != null && payload.binding != null) {
-      payload.binding.problemsAsWriter().forEach(mistakes::add);
-    }
-    return payload;
-  }
-
-  /** Plans a type that is received, or notes why it cannot be and gives null. */
-  public static @Nullable PayloadType read(JavaType type, Contracts contracts, Mistakes mistakes) {
-    if (isVague(type) && type.getRawClass().isAnnotationPresent(Contract.class)) {
-      mistakes.add(type.getRawClass().getSimpleName()
-          + ": a type variable or a wildcard does not say what class to create; name the class");
-      return null;
-    }
-    PayloadType payload =
-        type.hasRawClass(JsonNode.class) ? json(null) : of(type, contracts, mistakes);
-    if (payload != null && payload.binding != null) {
-      payload.binding.problemsAsReader().forEach(mistakes::add);
-    }
-    return payload;
-  }
-
-  /** Resolving a type leaves {@code Object} where an argument was not known. */
-  private static boolean isVague(JavaType type) {
-    return type.getBindings().getTypeParameters().stream()
-        .anyMatch(argument ->
-            argument.isJavaLangObject() || (!argument.isMapLikeType() && isVague(argument)));
-  }
-
   /** Gives the type of JSON trees, held to a contract or not. */
   public static PayloadType json(@Nullable ContractSchema schema) {
     return new PayloadType("JsonNode", false, schema, null);
@@ -80,28 +44,6 @@ public record PayloadType(
     return types.resolveMemberType(
         declared,
         types.constructType(owner).findSuperType(method.getDeclaringClass()).getBindings());
-  }
-
-  private static @Nullable PayloadType of(JavaType type, Contracts contracts, Mistakes mistakes) {
-    String label = type.getRawClass().getSimpleName();
-    if (type.hasRawClass(String.class)) {
-      return new PayloadType(label, true, null, null);
-    }
-    Contract contract = type.getRawClass().getAnnotation(Contract.class);
-    if (contract == null) {
-      mistakes.add("a payload is a class with @Contract, a String or a JsonNode, and " + label
-          + " is none of them");
-      return null;
-    }
-    return mistakes.attempt(() -> {
-      ContractSchema schema =
-          contracts.get(new ContractId(contract.name(), Version.parse(contract.version())));
-      contracts
-          .settings(contract.name())
-          .aliases()
-          .forEach(contracts::nameOf); // Refuses one that is shared.
-      return new PayloadType(label, false, schema, Binding.of(type, schema));
-    });
   }
 
   /** Gives its contract's name and version, if it has one. */

@@ -12,6 +12,7 @@ import dev.tidings.internal.topic.TopicTemplate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -50,8 +51,8 @@ final class Encoder {
       byte[] body =
           type.text() ? whole("the text", (String) payload).getBytes(UTF_8) : Json.write(tree);
       String filled = topic.hasFields() ? whole("the topic", topic.fill(tree)) : topic.fill(tree);
-      Receipt receipt =
-          new Receipt(id != null ? whole("the id", id) : Ids.next(), filled, Instant.now());
+      Receipt receipt = new Receipt(
+          id != null ? whole("the id", id) : UUID.randomUUID().toString(), filled, Instant.now());
       EncodedMessage message = extensions.publish(
           new EncodedMessage(receipt, source, type.contract(), type.text(), headers, body),
           payload);

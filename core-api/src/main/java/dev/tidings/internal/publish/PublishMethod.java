@@ -4,9 +4,9 @@ import dev.tidings.Publish;
 import dev.tidings.PublishOptions;
 import dev.tidings.Publisher;
 import dev.tidings.Receipt;
-import dev.tidings.contracts.Contracts;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.payload.PayloadTypes;
 import dev.tidings.internal.topic.TopicTemplate;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -38,7 +38,7 @@ public record PublishMethod(
     boolean receipts) {
 
   /** Plans each abstract method of an interface, and notes every mistake. */
-  public static List<PublishMethod> readAll(Class<?> type, Contracts contracts, Mistakes mistakes) {
+  public static List<PublishMethod> readAll(Class<?> type, PayloadTypes types, Mistakes mistakes) {
     if (!type.isInterface() || !type.isAnnotationPresent(Publisher.class)) {
       mistakes.at(type.getSimpleName()).add("a publisher is an interface with @Publisher");
     }
@@ -50,7 +50,7 @@ public record PublishMethod(
     Arrays.sort(methods, Comparator.comparing(Mistakes::describe));
     for (Method method : methods) {
       if (Modifier.isAbstract(method.getModifiers()) && !isObjects(method)) {
-        PublishMethod plan = read(type, method, contracts, mistakes.at(method));
+        PublishMethod plan = read(type, method, types, mistakes.at(method));
         if (plan != null) {
           plans.add(plan);
         }
@@ -73,7 +73,7 @@ public record PublishMethod(
   }
 
   private static @Nullable PublishMethod read(
-      Class<?> owner, Method method, Contracts contracts, Mistakes mistakes) {
+      Class<?> owner, Method method, PayloadTypes types, Mistakes mistakes) {
     Class<?>[] parameters = method.getParameterTypes();
     if (parameters.length != 1
         && !(parameters.length == 2 && parameters[1] == PublishOptions.class)) {
@@ -95,11 +95,11 @@ public record PublishMethod(
       mistakes.add(
           "with outbox = true a message is stored in the caller's transaction before the method returns, so it cannot return a future");
     }
-    PayloadType payload =
-        PayloadType.written(list ? argument.getContentType() : argument, contracts, mistakes);
+    PayloadType payload = types.written(list ? argument.getContentType() : argument, mistakes);
     Publish publish = method.getAnnotation(Publish.class);
-    String text =
-        payload == null ? null : payload.topic(publish == null ? "" : publish.topic(), mistakes);
+    String stated =
+        publish == null ? "" : mistakes.attempt(() -> types.placeholders().topic(publish.topic()));
+    String text = payload == null || stated == null ? null : payload.topic(stated, mistakes);
     TopicTemplate topic =
         payload == null || text == null ? null : TopicPublisher.template(text, payload, mistakes);
     return payload == null || topic == null

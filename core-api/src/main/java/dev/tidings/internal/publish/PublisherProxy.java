@@ -3,10 +3,10 @@ package dev.tidings.internal.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidings.PublishOptions;
-import dev.tidings.contracts.Contracts;
 import dev.tidings.integration.Outbox;
 import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.payload.Mistakes;
+import dev.tidings.internal.payload.PayloadTypes;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -36,11 +36,11 @@ public final class PublisherProxy {
   /** Gives the implementation, or throws {@link SetupException}. */
   public static <T> T create(
       Class<T> type,
-      Contracts contracts,
+      PayloadTypes types,
       Extensions extensions,
       BiFunction<PublishMethod, @Nullable Outbox, TopicPublisher> routes) {
     Mistakes mistakes = new Mistakes(new LinkedHashSet<>());
-    List<PublishMethod> plans = PublishMethod.readAll(type, contracts, mistakes);
+    List<PublishMethod> plans = PublishMethod.readAll(type, types, mistakes);
     Outbox outbox =
         PublishMethod.usesOutbox(type) ? extensions.find(Outbox.class).orElse(null) : null;
     if (outbox == null && PublishMethod.usesOutbox(type)) {

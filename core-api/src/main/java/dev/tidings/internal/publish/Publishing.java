@@ -2,6 +2,8 @@ package dev.tidings.internal.publish;
 
 import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
+import dev.tidings.contracts.Contracts;
+import dev.tidings.contracts.Sensitive;
 import dev.tidings.integration.EncodedMessage;
 import dev.tidings.integration.Outbox;
 import dev.tidings.internal.extension.Extensions;
@@ -41,6 +43,7 @@ public final class Publishing {
       String channel, String source, @Nullable ContractId contract, boolean text) {}
 
   private final Settings settings;
+  private final Contracts contracts;
   private final Extensions extensions;
   private final Links links;
   private final RetentionManager retention;
@@ -53,6 +56,7 @@ public final class Publishing {
   /** Makes one, and starts its clock. */
   public Publishing(
       Settings settings,
+      Contracts contracts,
       Links links,
       RetentionManager retention,
       Extensions extensions,
@@ -60,6 +64,7 @@ public final class Publishing {
     this.extensions = extensions;
     this.retention = retention;
     this.settings = settings;
+    this.contracts = contracts;
     this.links = links;
     this.threads = threads;
     this.callbacks = new Callbacks(threads);
@@ -94,8 +99,17 @@ public final class Publishing {
   private ChannelPublisher channelPublisher(Kind kind) {
     return channelPublishers.computeIfAbsent(kind, unused -> {
       Link link = links.publishing(kind.channel());
-      HeaderWriter stamp =
-          new HeaderWriter(link.attributePrefix(), kind.source(), kind.contract(), kind.text());
+      HeaderWriter stamp = new HeaderWriter(
+          settings
+              .find(Setting.CHANNEL_ATTRIBUTE_PREFIX, kind.channel())
+              .orElse(link.attributePrefix()),
+          kind.source(),
+          kind.contract(),
+          kind.text(),
+          Optional.ofNullable(kind.contract())
+              .flatMap(contracts::find)
+              .filter(schema -> Sensitive.in(List.of(schema)).exists())
+              .isPresent());
       return new ChannelPublisher(
           stamp, buffer(link, settings.channel(kind.channel())), callbacks, extensions);
     });

@@ -6,6 +6,8 @@ import dev.tidings.PublishListException;
 import dev.tidings.PublishOptions;
 import dev.tidings.Receipt;
 import dev.tidings.TidingsException;
+import dev.tidings.contracts.ContractSchema;
+import dev.tidings.contracts.Sensitive;
 import dev.tidings.integration.Outbox;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
@@ -38,6 +40,14 @@ public final class TopicPublisher {
     TopicTemplate template = mistakes.attempt(() -> new TopicTemplate(text, type.shape()));
     if (template != null && template.hasFields() && type.text()) {
       mistakes.add("the topic '" + text + "' names a field, and a String has none");
+    }
+    ContractSchema schema = type.schema();
+    if (template != null && template.hasFields() && schema != null) {
+      template.fields().stream()
+          .filter(Sensitive.in(List.of(schema))::covers)
+          .forEach(field ->
+              mistakes.add("the topic '" + text + "' names the field '" + String.join(".", field)
+                  + "', which is x-sensitive, and topics show in logs and on the broker"));
     }
     return template;
   }

@@ -1,7 +1,11 @@
 package dev.tidings.internal.receive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidings.internal.history.HistoryLog;
 import dev.tidings.internal.link.Deadline;
+import dev.tidings.internal.wire.Envelope;
+import dev.tidings.internal.wire.RetryHeaders;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Connection;
 import dev.tidings.spi.Cursor;
@@ -15,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 final class CatchUp implements Receiver {
   private static final Logger LOG = LoggerFactory.getLogger(CatchUp.class);
+  private static final int PAGE = 2000;
   private static final Duration LOOK_AGAIN = Duration.ofMillis(500);
 
   private final Connection connection;
@@ -35,7 +41,7 @@ final class CatchUp implements Receiver {
   private final Processor processor;
   private final Listener listener;
   private Window window;
-  private long unsettled;
+  private volatile @Nullable CatchUpProgress progress;
   private volatile boolean closed;
 
   CatchUp(
@@ -70,37 +76,53 @@ final class CatchUp implements Receiver {
   private void read(Lease lease) throws BrokerException {
     try (lease) {
       LOG.info("Reading the history for {}", group);
+      CatchUpProgress reached = new CatchUpProgress(connection, group);
+      progress = reached;
       HistoryLog log = HistoryLog.of(connection, group.channel());
       if (log.exists()) {
-        deliver(log);
+        deliver(log, reached);
+      } else {
+        reached.before(List.of());
       }
-      while (!await(() -> unsettled == 0)) {
+      while (!await(() -> reached.unsettled() == 0)) {
         // The handlers are still at it.
       }
       if (!closed) {
+        reached.finish();
         lease.delete();
         LOG.info("The history has been read for {}", group);
       }
     }
   }
 
-  private void deliver(HistoryLog log) throws BrokerException {
+  private void deliver(HistoryLog log, CatchUpProgress reached) throws BrokerException {
     try (Cursor cursor = log.read(null)) {
-      for (List<Received> page = cursor.next(500); !page.isEmpty(); page = cursor.next(500)) {
-        for (Received stored : page) {
-          synchronized (this) {
-            while (!await(() -> unsettled < window.messages())) {
-              // The window is full.
-            }
-            unsettled++;
+      List<Envelope> page;
+      do {
+        page = next(cursor, reached);
+        reached.before(page);
+        for (Envelope message : page) {
+          while (!await(() -> reached.unsettled() < window.messages())) {
+            // The window is full.
           }
           if (closed) {
             return;
           }
-          listener.onMessage(
-              new Received(processor.fromHistory(stored), stored.brokerId(), 1, stored.tag()));
+          Object tag = new Object();
+          listener.onMessage(new Received(
+              RetryHeaders.replayed(message, false), reached.deliver(tag, message), tag));
         }
-      }
+      } while (!page.isEmpty());
+    }
+  }
+
+  private List<Envelope> next(Cursor cursor, CatchUpProgress reached) throws BrokerException {
+    try {
+      return cursor.next(PAGE).stream()
+          .map(stored -> processor.fromHistory(stored.message()).unparsed())
+          .toList();
+    } catch (BrokerException e) {
+      throw e.isGap() ? reached.gap(e.getMessage()) : e;
     }
   }
 
@@ -110,7 +132,7 @@ final class CatchUp implements Receiver {
 
   @Override
   public synchronized void acknowledge(List<Received> messages) {
-    unsettled -= messages.size();
+    messages.forEach(message -> requireNonNull(progress).settle(message.tag()));
     notifyAll();
   }
 

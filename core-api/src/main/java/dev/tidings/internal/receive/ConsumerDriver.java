@@ -43,6 +43,9 @@ final class ConsumerDriver {
   /** Why it last closed, until it is open again. */
   private @Nullable String reported;
 
+  /** What the history lacks of what the group was to start from. Trying again cannot mend it. */
+  private volatile @Nullable BrokerException historyGap;
+
   private volatile int generation;
   private volatile @Nullable BrokerException trouble;
 
@@ -147,6 +150,7 @@ final class ConsumerDriver {
 
       @Override
       public void onClosed(BrokerException cause) {
+        historyGap = cause.isGap() ? cause : historyGap;
         lost(mine, cause);
       }
     };
@@ -160,6 +164,10 @@ final class ConsumerDriver {
       declaration.declare(on);
     }
     boolean behind = declaration.isBehind(on);
+    BrokerException missed = historyGap;
+    if (behind && missed != null) {
+      throw missed;
+    }
     receiver = behind
         ? new CatchUp(on, group, processor, opening.window(), listener)
             .start(driver.threads, () -> driver.fire(machine -> machine.lost(state, mine, null)))

@@ -229,7 +229,7 @@ final class Execution {
     }
     if (read == null) {
       Failure failure = Failure.timedOut(error, processor.subscriber.delays());
-      read = new Prepared(processor.headers(job, message()), Plan.failed(failure));
+      read = new Prepared(processor.headers(message()), Plan.failed(failure));
     } else if (known.size() < read.plan().calls().size()) {
       Handler handler = read.plan().calls().get(known.size()).handler();
       known.add(CompletableFuture.completedFuture(Failure.thrown(handler, error)));
@@ -242,7 +242,7 @@ final class Execution {
   }
 
   void warn() {
-    var message = processor.headers(job, job.received.message());
+    var message = processor.headers(job.received.message());
     processor.log(
         Level.WARN,
         message,

@@ -1,11 +1,10 @@
 package dev.tidings.internal.receive;
 
+import dev.tidings.internal.group.Patterns;
 import dev.tidings.internal.link.Deadline;
-import dev.tidings.internal.topic.TopicPattern;
 import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Group;
-import java.util.List;
-import java.util.Set;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,25 +19,22 @@ final class Owed {
   private long readAt = -1;
 
   /** Null where everything in the queue is owed. */
-  private @Nullable List<TopicPattern> patterns;
+  private @Nullable Patterns patterns;
 
   Owed(Group group) {
     this.group = group;
   }
 
-  synchronized boolean test(String topic, ReceivedJob job) {
+  synchronized boolean test(String topic, @Nullable Instant published, ReceivedJob job) {
     if (readAt <= job.arrivedAt()) {
       long now = Deadline.now();
       try {
-        patterns = job.connection
-            .record(group, Group.PATTERNS, Set.of(), Set.of())
-            .map(texts -> texts.stream().map(TopicPattern::parse).toList())
-            .orElse(null);
+        patterns = Patterns.read(job.connection, group).orElse(null);
       } catch (BrokerException | IllegalArgumentException e) {
         return true;
       }
       readAt = now;
     }
-    return patterns == null || patterns.stream().anyMatch(pattern -> pattern.matches(topic));
+    return patterns == null || patterns.cover(topic, published);
   }
 }

@@ -16,7 +16,6 @@ import dev.tidings.internal.wire.EnvelopeReader;
 import dev.tidings.internal.wire.RetryHeaders;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Message;
-import dev.tidings.spi.Received;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -76,15 +75,17 @@ final class Processor {
   /** Reads a job's message, or a copy of it that is retried in place. */
   Prepared prepare(ReceivedJob job, Message message) {
     try {
-      Envelope envelope = reader.read(message, job.received.brokerId());
+      Envelope envelope = reader.read(message);
       if (!envelope.retryHeaders().isCopy() && isRepeat(envelope)) {
         return new Prepared(envelope, Plan.NOT_OURS);
       }
       return new Prepared(
           envelope,
-          router.route(envelope, topic -> !subscriber.broadcast() && owed.test(topic, job)));
+          router.route(
+              envelope,
+              topic -> !subscriber.broadcast() && owed.test(topic, envelope.time(), job)));
     } catch (RuntimeException | Error e) {
-      return new Prepared(headers(job, message), Plan.failed(Failure.unreadable(e)));
+      return new Prepared(headers(message), Plan.failed(Failure.unreadable(e)));
     }
   }
 
@@ -98,15 +99,15 @@ final class Processor {
   }
 
   /** Reads a message without touching a body that may be what kills the process. */
-  Envelope headers(ReceivedJob job, Message message) {
-    return reader.readHeaders(message, job.received.brokerId());
+  Envelope headers(Message message) {
+    return reader.readHeaders(message);
   }
 
-  /** Returns a message from history in the form in which the group handles it. */
-  Message fromHistory(Received stored) {
-    Envelope envelope = reader.read(stored.message(), stored.brokerId());
+  /** Reads a message from history, which its queue may hold too. */
+  Envelope fromHistory(Message stored) {
+    Envelope envelope = reader.read(stored);
     seen.add(envelope);
-    return RetryHeaders.replayed(envelope, false);
+    return envelope;
   }
 
   /** Runs one handler. */

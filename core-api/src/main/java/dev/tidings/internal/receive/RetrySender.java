@@ -61,7 +61,7 @@ final class RetrySender {
       }
     } else if (effect instanceof Effect.Defer defer) {
       ReceivedJob job = (ReceivedJob) defer.job();
-      Envelope envelope = processor.headers(job, job.received.message());
+      Envelope envelope = processor.headers(job.received.message());
       Message copy = RetryHeaders.again(envelope, null, List.of());
       send(defer, job, envelope, copy, Duration.ofNanos(defer.delay()), () -> {});
     } else if (effect instanceof Effect.Park park) {
@@ -85,7 +85,7 @@ final class RetrySender {
         "it was delivered " + job.received.deliveries()
             + " times without being settled; it may be killing the process, or connections keep dropping");
     return FailedAttempt.of(
-        message, processor.headers(job, message), failure, List.of(), delay -> delay);
+        message, processor.headers(message), failure, List.of(), delay -> delay);
   }
 
   private void send(

@@ -6,6 +6,7 @@ import dev.tidings.internal.extension.Extensions;
 import dev.tidings.internal.handler.Upcasters;
 import dev.tidings.internal.history.Playback;
 import dev.tidings.internal.link.Links;
+import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.publish.Publishing;
 import dev.tidings.internal.settings.Settings;
 import dev.tidings.internal.wire.Envelope;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,8 +41,10 @@ public record Replayer(
 
   /** Selects all that these patterns match. */
   public Replay select(String... patterns) {
+    List<String> resolved = Mistakes.require(
+        "Replay", () -> Stream.of(patterns).map(settings.placeholders()::topic).toList());
     return new Selection(
-        this, new Criteria(List.of(patterns), null, null, Set.of(), ""), false, progress -> {});
+        this, new Criteria(resolved, null, null, Set.of(), ""), false, progress -> {});
   }
 
   Replay.Progress play(

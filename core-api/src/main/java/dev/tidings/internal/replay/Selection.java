@@ -12,6 +12,7 @@ import dev.tidings.internal.handler.SubscriberDefinition;
 import dev.tidings.internal.handler.SubscriberReader;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
+import dev.tidings.internal.payload.PayloadTypes;
 import dev.tidings.internal.topic.TopicPattern;
 import dev.tidings.internal.topic.Words;
 import dev.tidings.internal.wire.Envelope;
@@ -60,7 +61,10 @@ record Selection(
         criteria.from(),
         criteria.to(),
         criteria.contracts(),
-        Handler.both(criteria.where(), filter));
+        Handler.both(
+            criteria.where(),
+            Mistakes.require(
+                "Replay: where", () -> bus.settings().placeholders().filter(filter))));
   }
 
   @Override
@@ -76,8 +80,8 @@ record Selection(
   @Override
   public <T> Progress forEach(Class<T> type, Topic.DeliveryHandler<? super T> code) {
     Mistakes mistakes = mistakes();
-    PayloadType payload =
-        PayloadType.read(Json.mapper().constructType(type), bus.contracts(), mistakes);
+    PayloadType payload = new PayloadTypes(bus.contracts(), bus.settings().placeholders())
+        .read(Json.mapper().constructType(type), mistakes);
     return play(payload == null ? Shape.any() : payload.shape(), mistakes, channels -> {
       List<SubscriberDefinition> definitions = new ArrayList<>();
       for (String channel : channels) {
@@ -103,6 +107,7 @@ record Selection(
     List<SubscriberDefinition> definitions = SubscriberReader.read(
         List.of(subscribers), bus.settings(), bus.contracts(), bus.upcasters(), mistakes);
     definitions.forEach(subscriber -> subscriber.checkInbox(bus.extensions(), mistakes));
+    definitions.forEach(subscriber -> subscriber.registerWithInbox(bus.extensions(), mistakes));
     if (definitions.isEmpty()) {
       mistakes.add("run needs at least one @Subscriber object");
     }

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,12 @@ public record Setting<T>(
   /** The most handlers of one group that can run at once in one process. */
   public static final int MAX_CONCURRENCY = 1000;
 
+  /** The prefixes under which CloudEvents attributes travel as headers. */
+  public static final List<String> ATTRIBUTE_PREFIXES =
+      List.of("cloudEvents:", "ce_", "cloudEvents_", "ce-");
+
   public static final Setting<String> SERVICE = add("service", Setting::service, "unnamed");
+  public static final Setting<String> NAMESPACE = add("namespace", Setting::namespace, null);
   public static final Setting<Path> CONTRACTS_DIR = add("contracts.dir", Path::of, null);
   public static final Setting<Duration> CONNECT_TIMEOUT =
       add("connect.timeout", Durations::parse, "30s");
@@ -71,6 +77,8 @@ public record Setting<T>(
   static final Setting<Boolean> CHANNEL_DECLARE = add("channels.*.declare", Setting::bool, null);
   static final Setting<Boolean> CHANNEL_JMS_TEXT =
       add("channels.*.jms-text", Setting::bool, "false");
+  public static final Setting<String> CHANNEL_ATTRIBUTE_PREFIX =
+      add("channels.*.attribute-prefix", Setting::attributePrefix, null);
   public static final Setting<Duration> CHANNEL_HISTORY =
       add("channels.*.history", text -> Durations.checkRetention(Durations.parse(text)), null);
   public static final Setting<ContractId> CHANNEL_CONTRACT =
@@ -124,6 +132,26 @@ public record Setting<T>(
           "'" + text + "' is not a service name, which is 1 to 200 of A-Z, a-z, 0-9 and _.:/-");
     }
     return text;
+  }
+
+  /** It is kept short, so that RabbitMQ has room for the longest name behind it. */
+  private static String namespace(String text) {
+    if (!text.matches("[A-Za-z0-9_-]{1,40}")) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a namespace, which is 1 to 40 of A-Z, a-z, 0-9, '_' and '-'");
+    }
+    if (Set.of("tidings", "amq", "activemq").contains(text)) {
+      throw new IllegalArgumentException("the names that start with '" + text + ".' are taken");
+    }
+    return text;
+  }
+
+  private static String attributePrefix(String text) {
+    return ATTRIBUTE_PREFIXES.stream()
+        .filter(text::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("'" + text + "' is none of "
+            + String.join(", ", ATTRIBUTE_PREFIXES) + Spelling.hint(text, ATTRIBUTE_PREFIXES)));
   }
 
   private static URI webAddress(String text) {

@@ -22,13 +22,26 @@ public final class Settings {
   /** By setting, then by folded name; the name is empty for a setting that takes none. */
   private final Map<Setting<?>, Map<String, Object>> values;
 
-  Settings(Map<Setting<?>, Map<String, Object>> values) {
+  private final Placeholders placeholders;
+
+  Settings(Map<Setting<?>, Map<String, Object>> values, Placeholders placeholders) {
     this.values = values;
+    this.placeholders = placeholders;
   }
 
-  /** Gives the settings with nothing set. */
-  public static Settings defaults() {
-    return new Settings(Map.of());
+  /** Returns the settings of a build, which knows nothing of where the service will run. */
+  public static Settings forBuild() {
+    return new Settings(Map.of(), Placeholders.forBuild());
+  }
+
+  /** Returns the same settings with another source for placeholders. */
+  public Settings with(Placeholders others) {
+    return new Settings(values, others);
+  }
+
+  /** Returns what resolves the placeholders in annotations, topics and filters. */
+  public Placeholders placeholders() {
+    return placeholders;
   }
 
   /** Gives a name in the one form that a property key and an environment variable can share. */
@@ -84,9 +97,12 @@ public final class Settings {
 
   /** Describes a channel to an adapter. */
   public Channel channel(String name) {
+    String prefix =
+        find(Setting.NAMESPACE, "").map(namespace -> namespace + ".").orElse("");
     return new Channel(
         name,
-        find(Setting.CHANNEL_ADDRESS, name).orElse(name),
+        prefix,
+        find(Setting.CHANNEL_ADDRESS, name).orElse(prefix + name),
         find(Setting.CHANNEL_EXCHANGE_TYPE, name).orElseThrow().equals("fanout"),
         find(Setting.CHANNEL_DECLARE, name).orElse(get(Setting.DECLARE)),
         find(Setting.CHANNEL_JMS_TEXT, name).orElseThrow(),

@@ -183,7 +183,7 @@ public final class SettingsReader {
         problems.add(value.place() + ": " + e.getMessage());
       }
     }));
-    Settings settings = new Settings(values);
+    Settings settings = new Settings(values, Placeholders.system());
     checkBrokerNames(settings, needsUrl);
     return settings;
   }

@@ -93,6 +93,11 @@ public final class TopicTemplate {
     return String.join("{}", literals).replaceAll("[^.]*\\{}[^.]*", "*");
   }
 
+  /** Returns the path of each field that it names. */
+  public List<List<String>> fields() {
+    return List.copyOf(fields);
+  }
+
   /** Whether the topic depends on the payload. */
   public boolean hasFields() {
     return !fields.isEmpty();
@@ -127,6 +132,10 @@ public final class TopicTemplate {
       }
       topic.append(rest);
     }
-    return Words.checkLength(topic.toString());
+    if (!Words.fits(topic.toString())) {
+      throw new IllegalArgumentException("the payload's values take the topic '" + pattern()
+          + "' over the limit of " + Words.MAX_BYTES + " bytes");
+    }
+    return topic.toString();
   }
 }

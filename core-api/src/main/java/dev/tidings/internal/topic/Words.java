@@ -72,10 +72,14 @@ public final class Words {
 
   /** Gives back a topic or pattern that is short enough. */
   static String checkLength(String topic) {
-    if (topic.length() * 3 > MAX_BYTES && topic.getBytes(UTF_8).length > MAX_BYTES) {
+    if (!fits(topic)) {
       throw new IllegalArgumentException("the topic '" + topic.substring(0, 60)
           + "...' is over the limit of " + MAX_BYTES + " bytes");
     }
     return topic;
+  }
+
+  static boolean fits(String topic) {
+    return topic.length() * 3 <= MAX_BYTES || topic.getBytes(UTF_8).length <= MAX_BYTES;
   }
 }

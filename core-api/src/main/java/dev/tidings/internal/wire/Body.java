@@ -33,7 +33,7 @@ final class Body {
       try {
         tree = Json.parse(bytes());
       } catch (Json.Malformed e) {
-        notJson = new Unreadable("the body is not JSON: " + e.getMessage(), e);
+        notJson = new Unreadable("the body is not JSON: " + e.summary());
       }
     }
     if (tree == null) {
@@ -42,21 +42,25 @@ final class Body {
     return tree;
   }
 
-  private byte[] bytes() {
-    if (requireNonNull(payload).size() > Payload.MOST_ON_HEAP) {
-      throw new Unreadable("the body has " + payload.size() + " bytes, and is not read", null);
-    }
-    return payload.bytes();
-  }
-
-  String text() {
+  Payload payload() {
     if (payload == null) {
       payload = Payload.of(Json.write(json()));
     }
+    return payload;
+  }
+
+  private byte[] bytes() {
+    if (payload().size() > Payload.MOST_ON_HEAP) {
+      throw new Unreadable("the body has " + payload().size() + " bytes, and is not read");
+    }
+    return payload().bytes();
+  }
+
+  String text() {
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes())).toString();
     } catch (CharacterCodingException e) {
-      throw new Unreadable("the body is not UTF-8 text", e);
+      throw new Unreadable("the body is not UTF-8 text");
     }
   }
 }

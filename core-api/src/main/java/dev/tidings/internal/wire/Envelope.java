@@ -14,6 +14,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.Collections;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -97,6 +98,11 @@ public final class Envelope implements Metadata, Filter.Metadata {
     return event.text();
   }
 
+  /** Returns the payload's bytes, without any envelope that the body has round them. */
+  public Payload payload() {
+    return event.body().payload();
+  }
+
   /** Gives the payload as JSON, parsed once, or throws {@link Unreadable}. */
   public JsonNode json() {
     return event.body().json();
@@ -107,7 +113,7 @@ public final class Envelope implements Metadata, Filter.Metadata {
     try {
       return isText() ? StringNode.valueOf(text()) : json();
     } catch (Unreadable notJson) {
-      Payload body = message.body();
+      Payload body = payload();
       return StringNode.valueOf(
           body.size() > Payload.MOST_ON_HEAP ? "" : new String(body.bytes(), UTF_8));
     }
@@ -127,7 +133,7 @@ public final class Envelope implements Metadata, Filter.Metadata {
     }
     Matcher parts = LOOSE_VERSION.matcher(event.version());
     if (!parts.matches()) {
-      throw new Unreadable("'" + event.version() + "' is not a version", null);
+      throw new Unreadable("'" + event.version() + "' is not a version");
     }
     return new Version(number(parts.group(1)), number(parts.group(2)), number(parts.group(3)));
   }
@@ -186,7 +192,9 @@ public final class Envelope implements Metadata, Filter.Metadata {
   public Map<String, String> headers() {
     Map<String, String> read = headers;
     if (read == null) {
-      read = UserHeaders.read(message.headers());
+      Map<String, String> all = UserHeaders.read(message.headers());
+      all.putAll(event.otherAttributes(message));
+      read = Collections.unmodifiableMap(all);
       headers = read;
     }
     return read;

@@ -28,29 +28,27 @@ public final class EnvelopeReader {
   }
 
   /** Reads a message of any shape. It never fails: what is wrong shows in the envelope. */
-  public Envelope read(Message stored, @Nullable String brokerId) {
-    return read(stored, brokerId, true);
+  public Envelope read(Message stored) {
+    return read(stored, true);
   }
 
-  /**
-   * Like {@link #read(Message, String)}, without touching a body that may be what kills the
-   * process.
-   */
-  public Envelope readHeaders(Message stored, @Nullable String brokerId) {
-    return read(stored, brokerId, false);
+  /** Like {@link #read(Message)}, without touching a body that may be what kills the process. */
+  public Envelope readHeaders(Message stored) {
+    return read(stored, false);
   }
 
-  private Envelope read(Message stored, @Nullable String brokerId, boolean lookInside) {
+  private Envelope read(Message stored, boolean lookInside) {
     RetryHeaders retryHeaders = RetryHeaders.of(stored);
     Message message = retryHeaders.original(stored);
     String breach = Limits.breach(message);
-    Event event = Event.binary(message);
+    Event event = Event.binary(message, channel);
     if (event.type() == null && lookInside && breach == null) {
       event = unwrap(event);
     }
     String type = event.type() == null ? null : nameOf(event.type());
-    String id =
-        event.id() != null ? event.id() : retryHeaders.id() != null ? retryHeaders.id() : brokerId;
+    String id = event.id() != null
+        ? event.id()
+        : retryHeaders.id() != null ? retryHeaders.id() : stored.id();
     String topic = event.topic() != null ? event.topic() : message.routingKey();
     // The routing keys of a foreign exchange need not be topics of the channel that it is mapped
     // to.

@@ -31,7 +31,8 @@ final class HeaderOverflow {
     // With both at a broker's limit, only one of them can be parked, and the body matters more.
     boolean fits =
         body.size() > RABBITMQ_BODY_BYTES || body.size() + front.length <= RABBITMQ_BODY_BYTES;
-    return new Message("", new HashMap<>(), null, join(fits ? front : new byte[0], body, 0), null);
+    return new Message(
+        null, "", new HashMap<>(), null, join(fits ? front : new byte[0], body, 0), null);
   }
 
   static Message undo(Message message, int length) {
@@ -48,7 +49,7 @@ final class HeaderOverflow {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new Message("", headers, null, join(new byte[0], both, length), null);
+    return new Message(null, "", headers, null, join(new byte[0], both, length), null);
   }
 
   /** Returns some bytes followed by a body without its start. */

@@ -22,9 +22,21 @@ public final class HeaderWriter {
   private final String type;
   private final @Nullable String dataschema;
   private final String contentType;
+  private final @Nullable String classification;
 
-  /** Makes one for a contract, or without one for text or JSON. */
-  public HeaderWriter(String prefix, String source, @Nullable ContractId contract, boolean text) {
+  /**
+   * Creates one for a contract, or without one for text or JSON.
+   *
+   * @param sensitive whether its schema marks something, which a tool that lacks the schema must
+   *     know
+   */
+  public HeaderWriter(
+      String prefix,
+      String source,
+      @Nullable ContractId contract,
+      boolean text,
+      boolean sensitive) {
+    this.classification = sensitive ? prefix + "dataclassification" : null;
     this.names = Attributes.under(prefix);
     this.source = source;
     this.type = contract != null ? contract.name() : text ? TEXT : JSON;
@@ -44,9 +56,12 @@ public final class HeaderWriter {
     if (dataschema != null) {
       headers.put(names.dataschema(), dataschema);
     }
+    if (classification != null) {
+      headers.put(classification, "confidential");
+    }
     if (!userHeaders.isEmpty()) {
       UserHeaders.write(userHeaders, headers);
     }
-    return new Message(receipt.topic(), headers, contentType, Payload.of(body), null);
+    return new Message(receipt.id(), receipt.topic(), headers, contentType, Payload.of(body), null);
   }
 }

@@ -80,8 +80,7 @@ public final class RetryHeaders {
   public static Message resent(Message message) {
     Map<String, @Nullable Object> headers = new HashMap<>(message.headers());
     headers.put(RESENT, "true");
-    return new Message(
-        message.routingKey(), headers, message.contentType(), message.body(), message.original());
+    return message.with(headers);
   }
 
   static boolean isResent(Message message) {
@@ -172,6 +171,7 @@ public final class RetryHeaders {
     }
     Message whole = HeaderOverflow.undo(copy, number(SPILLED));
     return new Message(
+        whole.id(),
         requireNonNullElse(text(ROUTING_KEY), ""),
         whole.headers(),
         whole.contentType(),
@@ -257,8 +257,8 @@ public final class RetryHeaders {
     Message message = envelope.message();
     Map<String, @Nullable Object> headers = new HashMap<>(message.headers());
     headers.keySet().removeAll(MARKS);
-    Message copy =
-        new Message("", headers, message.contentType(), message.body(), message.original());
+    Message copy = new Message(
+        message.id(), "", headers, message.contentType(), message.body(), message.original());
     if (!Limits.headersFit(copy)) {
       copy = HeaderOverflow.intoBody(copy);
       marks.put(SPILLED, Long.toString(copy.body().size() - message.body().size()));

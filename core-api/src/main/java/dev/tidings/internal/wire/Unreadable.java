@@ -2,12 +2,10 @@ package dev.tidings.internal.wire;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
-
 /** A body that is not the text or JSON that it has to be. */
 public final class Unreadable extends RuntimeException {
-  Unreadable(String reason, @Nullable Throwable cause) {
-    super(reason, cause, false, false);
+  Unreadable(String reason) {
+    super(reason, null, false, false);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.tidings.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.contracts.Json;
-import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -22,7 +21,7 @@ final class UserHeaders {
 
   /** Names that a broker or its clients read, write or remove. */
   private static final Pattern TAKEN = Pattern.compile(
-      "B?CC|content_?[tT]ype|timestamp_in_ms|(JMS|_+AMQ|_+HQ|__HDR).*"
+      "B?CC|NATIVE_MESSAGE_ID|content_?[tT]ype|timestamp_in_ms|(JMS|_+AMQ|_+HQ|__HDR).*"
           + "|x-(death|(first|last)-death|delivery|acquired|stream|opt|amqp|basic|mqtt|internal|shovel|delay|exchange|routing-key|received-from|bound-from|cc)\\b.*");
 
   private UserHeaders() {}
@@ -57,11 +56,15 @@ final class UserHeaders {
         headers.put(PACKED, packed); // Someone else's header of that name.
       }
     }
-    return Collections.unmodifiableMap(headers);
+    return headers;
   }
 
   /** Gives any header value as text. */
+  @SuppressWarnings("JavaUtilDate") // What amqp-client gives for a timestamp.
   static String text(Object value) {
+    if (value instanceof java.util.Date date) {
+      return date.toInstant().toString();
+    }
     return value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString();
   }
 

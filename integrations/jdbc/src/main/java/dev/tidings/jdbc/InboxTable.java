@@ -12,6 +12,9 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SortedSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +63,18 @@ final class InboxTable {
       SELECT count(*) FROM gone
       """.formatted(FORGET_AT_ONCE);
 
+  // The handlers share a table with the horizons, so that tables made by a script need no
+  // migration.
+  private static final String HANDLERS = """
+      SELECT group_name FROM tidings_inbox_horizon
+      WHERE position(? IN group_name) = 1 AND forgotten > now() - ? * interval '1 millisecond'
+      """;
+
+  private static final String SEEN = """
+      INSERT INTO tidings_inbox_horizon (group_name, forgotten) VALUES (?, now())
+      ON CONFLICT (group_name) DO UPDATE SET forgotten = excluded.forgotten
+      """;
+
   private final long memoryMillis;
 
   InboxTable(Duration memory) {
@@ -101,6 +116,32 @@ final class InboxTable {
     try (PreparedStatement forget = prepare(connection, FORGET, group, memoryMillis);
         ResultSet count = forget.executeQuery()) {
       return count.next() && count.getInt(1) == FORGET_AT_ONCE;
+    }
+  }
+
+  /** Returns what the names of the rows start with that record a group's handlers on a channel. */
+  static String handlerPrefix(String group, String channel) {
+    return group + "/" + channel + "/";
+  }
+
+  Set<String> handlers(Connection connection, String prefix) throws SQLException {
+    Set<String> names = new HashSet<>();
+    try (PreparedStatement query = prepare(connection, HANDLERS, prefix, memoryMillis);
+        ResultSet result = query.executeQuery()) {
+      while (result.next()) {
+        names.add(result.getString(1).substring(prefix.length()));
+      }
+    }
+    return names;
+  }
+
+  /**
+   * Records that handlers are in use now. They are in order, so that two instances cannot deadlock.
+   */
+  void see(Connection connection, SortedSet<String> rows) throws SQLException {
+    execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    for (String row : rows) {
+      execute(connection, SEEN, row);
     }
   }
 }

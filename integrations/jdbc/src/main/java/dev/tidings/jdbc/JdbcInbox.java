@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tidings.Delivery;
 import dev.tidings.DoNotRetryException;
+import dev.tidings.TidingsException;
 import dev.tidings.integration.BusAccess;
 import dev.tidings.integration.Inbox;
 import dev.tidings.jdbc.InboxTable.Claim;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +36,8 @@ public final class JdbcInbox implements Inbox {
 
   /** Only these are cleaned up, since another service's groups may have a longer memory. */
   private final Set<String> groups = ConcurrentHashMap.newKeySet();
+
+  private final SortedSet<String> handlerRows = new ConcurrentSkipListSet<>();
 
   private volatile @Nullable InboxTable table;
   private @Nullable ScheduledExecutorService cleaner;
@@ -80,8 +86,31 @@ public final class JdbcInbox implements Inbox {
     });
   }
 
+  @Override
+  public Set<String> handlers(String group, String channel) {
+    Set<String> names = new HashSet<>();
+    transact(connection -> names.addAll(
+        requireNonNull(table).handlers(connection, InboxTable.handlerPrefix(group, channel))));
+    return names;
+  }
+
+  @Override
+  public void register(String group, String channel, Set<String> handlers) {
+    handlers.forEach(name -> handlerRows.add(InboxTable.handlerPrefix(group, channel) + name));
+    transact(connection -> requireNonNull(table).see(connection, handlerRows));
+  }
+
+  private void transact(Transactions.Work<RuntimeException> work) {
+    try {
+      Connections.transact(transactions.dataSource(), work);
+    } catch (SQLException e) {
+      throw new TidingsException("The inbox cannot use its database: " + e.getMessage(), e);
+    }
+  }
+
   private void cleanUp(InboxTable memory) {
     try {
+      transact(connection -> memory.see(connection, handlerRows));
       for (String group : groups) {
         AtomicBoolean more = new AtomicBoolean(true);
         while (more.get() && !Thread.currentThread().isInterrupted()) {

@@ -1,5 +1,7 @@
 package dev.tidings.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tidings.Health;
 import dev.tidings.TidingsException;
 import dev.tidings.integration.BusAccess;
@@ -42,7 +44,14 @@ public final class JdbcOutbox implements Outbox {
     }
     try {
       running.table.insert(transactions.connection(), messages);
-    } catch (SQLException | IllegalStateException e) {
+    } catch (SQLException e) {
+      // The driver quotes the statement's parameters, and the server the row in its later lines.
+      SQLException first = requireNonNullElse(e.getNextException(), e);
+      String reason = String.valueOf(first.getMessage()).lines().findFirst().orElse("");
+      throw new TidingsException(
+          "The outbox cannot store a message: " + reason,
+          new SQLException(reason, first.getSQLState(), first.getErrorCode()));
+    } catch (IllegalStateException e) {
       throw new TidingsException("The outbox cannot store a message: " + e.getMessage(), e);
     }
     transactions.afterCommit(running.waker);

@@ -25,13 +25,15 @@ final class OutboxTable {
       """;
 
   // The table is empty one moment and long the next, so its statistics mislead the planner into
-  // reading all of it for each batch. The timeout frees the lock of a relay that has vanished.
+  // reading all of it for each batch. The timeouts free the lock of a relay that has vanished,
+  // and end a wait for the whole table.
   private static final String BEGIN = """
       SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
       SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
         set_config('enable_sort', 'off', true), set_config('jit', 'off', true),
         set_config('plan_cache_mode', 'force_custom_plan', true),
-        set_config('idle_in_transaction_session_timeout', '60s', true)
+        set_config('idle_in_transaction_session_timeout', '60s', true),
+        set_config('lock_timeout', '5s', true)
       """;
 
   // It always starts from the lowest seq, since a lower one may commit after a higher one was sent.
@@ -42,7 +44,7 @@ final class OutboxTable {
           OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
         FROM (
           SELECT seq, channel, key_hash, envelope, body FROM tidings_outbox o
-          WHERE service = ? AND channel <> ALL (?::text[])
+          WHERE service = ? AND channel <> ALL (?::text[]) AND seq NOT IN (SELECT unnest(?::bigint[]))
             AND (retry_at IS NULL OR retry_at <= now())
             AND NOT EXISTS (
               SELECT FROM tidings_outbox held
@@ -54,22 +56,29 @@ final class OutboxTable {
       WHERE coalesce(bytes_before, 0) < %d ORDER BY seq
       """.formatted(BATCH_ROWS, BATCH_BYTES);
 
-  private static final String DELETE =
-      "DELETE FROM tidings_outbox WHERE service = ? AND seq = ANY (?)";
+  // No change waits for a row that another transaction has locked.
+  private static final String UNLOCKED = """
+      ctid = ANY (ARRAY(
+        SELECT ctid FROM tidings_outbox WHERE service = ? AND seq = ANY (?) FOR UPDATE SKIP LOCKED))
+      """;
+
+  private static final String DELETE = "DELETE FROM tidings_outbox WHERE " + UNLOCKED;
+
+  private static final String PRESENT =
+      "SELECT seq FROM tidings_outbox WHERE service = ? AND seq = ANY (?)";
 
   // A broker may fail a row's neighbours with it. Chance keeps them from being tried together
   // again.
   private static final String FAIL = """
       UPDATE tidings_outbox SET attempts = attempts + 1, failure = ?,
         retry_at = clock_timestamp() + interval '1 second' * 2 ^ least(attempts, 4) * (0.5 + random())
-      WHERE service = ? AND seq = ?
-      """;
+      WHERE
+      """ + UNLOCKED;
 
   private static final String RESERVE = """
       UPDATE tidings_outbox SET retry_at = clock_timestamp() + interval '10 seconds'
-      WHERE service = ? AND seq = ANY (?)
-        AND (retry_at IS NULL OR retry_at < clock_timestamp() + interval '5 seconds')
-      """;
+      WHERE (retry_at IS NULL OR retry_at < clock_timestamp() + interval '5 seconds') AND
+      """ + UNLOCKED;
 
   private static final String FAILURES = """
       SELECT failed.count, o.seq, o.failure
@@ -85,11 +94,9 @@ final class OutboxTable {
       """;
 
   private final String service;
-  private final int lock;
 
   OutboxTable(String service) {
     this.service = service;
-    this.lock = (int) Digest.of(service).getMostSignificantBits();
   }
 
   void insert(Connection connection, List<EncodedMessage> messages) throws SQLException {
@@ -111,20 +118,13 @@ final class OutboxTable {
     execute(connection, BEGIN);
   }
 
-  /** Tries to become the service's one relay until the transaction ends. */
-  boolean takeTurn(Connection connection) throws SQLException {
-    String sql = "SELECT pg_try_advisory_xact_lock('tidings_outbox'::regclass::oid::int, ?)";
-    try (PreparedStatement query = prepare(connection, sql, lock);
-        ResultSet result = query.executeQuery()) {
-      return result.next() && result.getBoolean(1);
-    }
-  }
-
   /** Gives the oldest rows that may be sent now, up to a batch. */
-  List<Row> due(Connection connection, Collection<String> exceptChannels) throws SQLException {
+  List<Row> due(
+      Connection connection, Collection<String> exceptChannels, Collection<Long> exceptRows)
+      throws SQLException {
     Object channels = exceptChannels.toArray(String[]::new);
     List<Row> rows = new ArrayList<>();
-    try (PreparedStatement query = prepare(connection, DUE, service, channels);
+    try (PreparedStatement query = prepare(connection, DUE, service, channels, array(exceptRows));
         ResultSet result = query.executeQuery()) {
       while (result.next()) {
         rows.add(new Row(result));
@@ -138,19 +138,30 @@ final class OutboxTable {
     return batch.size() == BATCH_ROWS || batch.stream().mapToLong(Row::size).sum() >= BATCH_BYTES;
   }
 
-  void delete(Connection connection, Collection<Row> rows) throws SQLException {
-    change(connection, DELETE, rows);
+  /** Deletes rows, and returns those that stay because another transaction has locked them. */
+  List<Long> delete(Connection connection, Collection<Long> rows) throws SQLException {
+    List<Long> locked = new ArrayList<>();
+    if (!rows.isEmpty() && execute(connection, DELETE, service, array(rows)) < rows.size()) {
+      try (PreparedStatement query = prepare(connection, PRESENT, service, array(rows));
+          ResultSet result = query.executeQuery()) {
+        while (result.next()) {
+          locked.add(result.getLong(1));
+        }
+      }
+    }
+    return locked;
   }
 
   /** Keeps other relays off rows that are on their way, and off their keys, for a few seconds. */
   void reserve(Connection connection, Collection<Row> rows) throws SQLException {
-    change(connection, RESERVE, rows);
+    if (!rows.isEmpty()) {
+      execute(
+          connection, RESERVE, service, array(rows.stream().map(row -> row.seq).toList()));
+    }
   }
 
-  private void change(Connection connection, String sql, Collection<Row> rows) throws SQLException {
-    if (!rows.isEmpty()) {
-      execute(connection, sql, service, rows.stream().mapToLong(row -> row.seq).toArray());
-    }
+  private static long[] array(Collection<Long> rows) {
+    return rows.stream().mapToLong(Long::longValue).toArray();
   }
 
   /** Notes why rows were not sent, and holds their keys until the next try. */
@@ -160,7 +171,7 @@ final class OutboxTable {
         // A reason quotes the message's id, which may hold what the column cannot.
         update.setString(1, failed.getValue().replaceAll("[^ -~]", "?"));
         update.setString(2, service);
-        update.setLong(3, failed.getKey().seq);
+        update.setObject(3, new long[] {failed.getKey().seq});
         update.addBatch();
       }
       update.executeBatch();

@@ -14,7 +14,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
@@ -48,6 +51,11 @@ final class Relay {
   // The rest belongs to the thread.
   private final List<Dispatch> open = new ArrayList<>();
   private final Map<String, Long> restingSince = new HashMap<>();
+  private final Turn turn;
+
+  /** The rows that are confirmed, and that another transaction's lock keeps from being deleted. */
+  private final SortedSet<Long> locked = new TreeSet<>();
+
   private long lastInspection = System.nanoTime() - POLL;
   private boolean workLeft;
   private long pause;
@@ -55,6 +63,7 @@ final class Relay {
   Relay(DataSource dataSource, BusAccess bus) {
     this.dataSource = dataSource;
     this.bus = bus;
+    this.turn = new Turn(bus.service());
     this.table = new OutboxTable(bus.service());
   }
 
@@ -114,7 +123,7 @@ final class Relay {
       Connections.transact(dataSource, work);
     } catch (SQLException | RuntimeException | OutOfMemoryError e) {
       Health.Part down = part(Health.State.DOWN, "the relay cannot use its database: " + e);
-      if (health.state() == Health.State.UP) {
+      if (health.state() != Health.State.DOWN) {
         LOG.warn("The outbox's relay cannot use its database, and keeps trying", e);
       }
       health = down;
@@ -125,8 +134,15 @@ final class Relay {
 
   private void round(Connection connection) throws SQLException, InterruptedException {
     table.begin(connection);
+    locked.retainAll(Set.copyOf(table.delete(connection, locked)));
+    // One that has stayed for a round is not just another relay's, which is deleting it too.
+    Optional<String> stuck = locked.stream()
+        .findFirst()
+        .map(first -> locked.size()
+            + " row(s) of tidings_outbox have been sent, but another transaction's lock keeps them from being deleted. The first has seq "
+            + first);
     record(connection);
-    if (table.takeTurn(connection)) {
+    if (turn.take(connection)) {
       sendBatch(connection);
     } else {
       workLeft = true;
@@ -137,6 +153,8 @@ final class Relay {
       health = table
           .failures(connection)
           .map(failures -> part(Health.State.DOWN, failures))
+          .or(() ->
+              turn.obstacle().or(() -> stuck).map(obstacle -> part(Health.State.STALLED, obstacle)))
           .orElse(part(Health.State.UP, "relaying"));
     }
   }
@@ -144,9 +162,9 @@ final class Relay {
   private void sendBatch(Connection connection) throws SQLException, InterruptedException {
     Set<String> stalled = stalledChannels();
     long began = System.nanoTime();
-    List<Row> rows = table.due(connection, stalled);
+    List<Row> rows = table.due(connection, stalled, locked);
     workLeft = OutboxTable.isFull(rows);
-    if (!workLeft && (!stalled.isEmpty() || health.state() == Health.State.DOWN)) {
+    if (!workLeft && (!stalled.isEmpty() || health.state() != Health.State.UP)) {
       // The query passed over every row that is held up, and each commit would start it again.
       pause = Math.min(POLL, 3 * (System.nanoTime() - began));
     }
@@ -172,7 +190,8 @@ final class Relay {
   private void record(Connection connection) throws SQLException {
     for (Dispatch dispatch : open) {
       Dispatch.News news = dispatch.news();
-      table.delete(connection, news.confirmed());
+      locked.addAll(
+          table.delete(connection, news.confirmed().stream().map(row -> row.seq).toList()));
       table.reserve(connection, dispatch.unanswered());
       if (!news.failed().isEmpty()) {
         table.fail(connection, news.failed());

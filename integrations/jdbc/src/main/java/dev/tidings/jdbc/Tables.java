@@ -17,6 +17,10 @@ import java.util.List;
 /** Makes sure at start-up that the outbox or the inbox can work. */
 final class Tables {
   private static final long CREATION_LOCK = Digest.of("tidings tables").getMostSignificantBits();
+
+  /** The first to have {@code plan_cache_mode}, which the relay sets. */
+  private static final int LEAST_VERSION = 12;
+
   private static final String USABLE = """
       SELECT bool_and(has_table_privilege(to_regclass(?), privilege))
       FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) privilege
@@ -35,6 +39,11 @@ final class Tables {
         String product = connection.getMetaData().getDatabaseProductName();
         if (!product.equals("PostgreSQL")) {
           throw mistake("The " + part + " needs PostgreSQL, and this database is " + product);
+        }
+        if (connection.getMetaData().getDatabaseMajorVersion() < LEAST_VERSION
+            && part.equals("outbox")) {
+          throw mistake("The outbox needs PostgreSQL " + LEAST_VERSION + " or later, and this is "
+              + connection.getMetaData().getDatabaseProductVersion());
         }
         // IF NOT EXISTS alone fails when two instances create a table at once.
         Connections.execute(connection, "SELECT pg_advisory_xact_lock(?)", CREATION_LOCK);

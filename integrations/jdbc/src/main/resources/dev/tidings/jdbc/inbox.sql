@@ -9,6 +9,7 @@ CREATE TABLE IF NOT EXISTS tidings_inbox (
 CREATE INDEX IF NOT EXISTS tidings_inbox_dated ON tidings_inbox (dated);
 
 -- The date of the newest row that clean-up has deleted. A longer memory does not bring those back.
+-- A row named GROUP/CHANNEL/HANDLER instead says when that handler was last in use.
 CREATE TABLE IF NOT EXISTS tidings_inbox_horizon (
   group_name text        PRIMARY KEY,
   forgotten  timestamptz NOT NULL

@@ -20,6 +20,7 @@ final class Keys {
       String exchangeType,
       Boolean declare,
       Boolean jmsText,
+      String attributePrefix,
       Duration history,
       String contract,
       String publishTo,

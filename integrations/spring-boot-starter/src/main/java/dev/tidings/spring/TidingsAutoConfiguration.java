@@ -53,7 +53,10 @@ public final class TidingsAutoConfiguration {
       List<Extension> extensions,
       List<TidingsCustomizer> customizers) {
     SpringSettings settings = new SpringSettings(environment);
-    Tidings.Builder builder = Tidings.builder().closeOnExit(false).declare(subscribers.classes());
+    Tidings.Builder builder = Tidings.builder()
+        .closeOnExit(false)
+        .placeholders(environment::getProperty)
+        .declare(subscribers.classes());
     settings.applyTo(builder);
     connectionFactory(beans).ifPresent(builder::connectionFactory);
     extensions.forEach(builder::extension);

@@ -25,6 +25,7 @@ import io.micrometer.tracing.propagation.Propagator;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -353,10 +354,25 @@ class SubscribersTest extends Contexts {
     void fine(String text) {}
   }
 
+  static final class ForgetfulInbox implements Inbox {
+    @Override
+    public void handleOnce(HandlerCall call, boolean again, Invocation handler) throws Throwable {
+      handler.proceed();
+    }
+
+    @Override
+    public Set<String> handlers(String group, String channel) {
+      return Set.of();
+    }
+
+    @Override
+    public void register(String group, String channel, Set<String> handlers) {}
+  }
+
   @Test
   void anInboxHandlerCannotHaveATransactionOfItsOwn() {
     with(Transactions.class, Apart.class)
-        .withBean(Inbox.class, () -> (call, again, handler) -> handler.proceed())
+        .withBean(Inbox.class, ForgetfulInbox::new)
         .run(context -> assertThat(analysis(context))
             .contains(
                 "Apart.first(String): @Transactional with REQUIRES_NEW",
@@ -375,5 +391,27 @@ class SubscribersTest extends Contexts {
     with(Once.class)
         .withClassLoader(new FilteredClassLoader("dev.tidings.jdbc"))
         .run(context -> assertThat(analysis(context)).contains("tidings-jdbc"));
+  }
+
+  @Subscriber(group = "${app.group}")
+  record Regional(Diary diary) {
+    @Subscribe(topic = "news", where = "$payload = '${app.home-region}'")
+    void on(String text) {
+      diary.add(text);
+    }
+  }
+
+  @Test
+  void placeholdersComeFromSpringsEnvironment() {
+    with(Regional.class)
+        .withPropertyValues("app.group=g", "app.home-region=${app.zone:EU}")
+        .run(context -> {
+          publish(context.getBean(Tidings.class), "US");
+          publish(context.getBean(Tidings.class), "EU");
+          awaitDiary("EU");
+        });
+    with(Regional.class)
+        .withPropertyValues("app.group=g")
+        .run(context -> assertThat(analysis(context)).contains("${app.home-region}"));
   }
 }

@@ -1,6 +1,5 @@
 package dev.tidings.testkit;
 
-import dev.tidings.contracts.Contracts;
 import dev.tidings.contracts.Json;
 import dev.tidings.tooling.PayloadCodec;
 import java.util.Comparator;
@@ -13,8 +12,8 @@ record Form(PayloadCodec codec) {
       ? a.decimalValue().compareTo(b.decimalValue())
       : a.equals(b) ? 0 : 1;
 
-  static Form of(Class<?> type, Contracts contracts) {
-    return new Form(PayloadCodec.of(type, contracts));
+  static Form of(Class<?> type, Sandbox sandbox) {
+    return new Form(PayloadCodec.of(type, sandbox.contracts(), sandbox.view()));
   }
 
   String type() {

@@ -83,7 +83,8 @@ final class Idleness {
 
   /** A queue that nobody reads, such as a paused group's or one of dead letters, is at rest. */
   private static List<String> backlogs(List<QueueState> queues, Tidings bus) {
-    // A running group has no consumer for a moment whenever it changes its window.
+    // A running group has no consumer for a moment whenever it changes its window. Its queue's
+    // name may start with a namespace.
     Set<String> running = bus.health().subscriptions().stream()
         .filter(part -> part.state() != Health.State.PAUSED)
         .map(part -> GROUP.matcher(part.name()))
@@ -92,9 +93,10 @@ final class Idleness {
         .collect(Collectors.toSet());
     List<String> work = new ArrayList<>();
     for (QueueState queue : queues) {
-      if (queue.unsettled() > 0 && (queue.consumers() > 0 || running.contains(queue.name()))) {
+      if (queue.unsettled() > 0
+          && (queue.consumers() > 0 || running.stream().anyMatch(queue.name()::endsWith))) {
         work.add("the queue " + queue.name() + " has " + queue.unsettled() + " unsettled");
-      } else if (running.stream().anyMatch(group -> queue.name().equals(group + ".catch-up"))) {
+      } else if (running.stream().anyMatch(group -> queue.name().endsWith(group + ".catch-up"))) {
         work.add("a group is reading its history: " + queue.name());
       }
     }

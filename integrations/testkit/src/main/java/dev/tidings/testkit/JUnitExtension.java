@@ -30,7 +30,7 @@ final class JUnitExtension implements BeforeEachCallback, AfterEachCallback, Par
       bus.takeTurn();
       context.getStore(NAMESPACE).put(Turn.class, new Turn(bus, bus::endTurn));
     } else {
-      Sandbox sandbox = new Sandbox(settings(context));
+      Sandbox sandbox = new Sandbox(settings(context), view -> view);
       context.getStore(NAMESPACE).put(Turn.class, new Turn(new TestBus(sandbox), sandbox::close));
     }
   }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A bus with an in-memory broker in place of each one that its settings name, and no registry. */
@@ -27,17 +28,21 @@ final class Sandbox {
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final List<EmbeddedBroker> brokers = new ArrayList<>();
   private final List<Extension> extensions = new ArrayList<>(List.of(recorder));
+  private final UnaryOperator<SettingsView> framework;
   private @Nullable Contracts contracts;
   private @Nullable Tidings bus;
+  private @Nullable SettingsView view;
 
-  Sandbox(List<String> settings) {
+  /** Takes the settings, and what gives a view the source of a framework's placeholders. */
+  Sandbox(List<String> settings, UnaryOperator<SettingsView> framework) {
+    this.framework = framework;
     for (String setting : settings) {
       String[] pair = setting.split("=", 2);
       if (pair.length < 2) {
         throw new IllegalArgumentException(
             "@TidingsTest: the setting '" + setting + "' is not of the form key=value");
       }
-      this.settings.put(pair[0].strip().replaceFirst("^tidings\\.", ""), pair[1]);
+      this.settings.put(pair[0].strip().replaceFirst("^tidings\\.", ""), read().resolve(pair[1]));
     }
   }
 
@@ -83,7 +88,12 @@ final class Sandbox {
 
   /** Leaves mistakes for the bus to report. */
   private SettingsView read() {
-    return SettingsView.read(loader, settings);
+    return framework.apply(SettingsView.read(loader, settings));
+  }
+
+  synchronized SettingsView view() {
+    view = view != null ? view : read();
+    return view;
   }
 
   /** Takes a bus that a framework connected with the settings of {@link #start}. */

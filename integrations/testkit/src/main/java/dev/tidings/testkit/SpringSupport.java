@@ -61,7 +61,8 @@ final class SpringSupport implements ContextCustomizerFactory {
     public void customizeContext(
         ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
       Binder binder = Binder.get(context.getEnvironment());
-      Sandbox sandbox = new Sandbox(settings);
+      Sandbox sandbox = new Sandbox(
+          settings, view -> view.withPlaceholders(context.getEnvironment()::getProperty));
       binder
           .bind("tidings.contracts.dir", String.class)
           .ifBound(dir -> sandbox.setUnlessSet("contracts.dir", dir));

@@ -96,7 +96,7 @@ public final class TestBus {
   public Receipt sendUnchecked(String topic, String contract, String body) {
     var unused = tidings();
     return sandbox.recorder.send(new EncodedMessage(
-        new Receipt(UUID.randomUUID().toString(), topic, Instant.now()),
+        new Receipt(UUID.randomUUID().toString(), sandbox.view().resolve(topic), Instant.now()),
         "test",
         ContractId.parse(contract),
         false,
@@ -134,7 +134,7 @@ public final class TestBus {
    *     {@code JsonNode} for all that is JSON
    */
   public <T> List<T> published(Class<T> type) {
-    Form form = Form.of(type, sandbox.contracts());
+    Form form = Form.of(type, sandbox);
     return published().stream()
         .filter(form::covers)
         .map(form::read)
@@ -174,7 +174,7 @@ public final class TestBus {
     List<Published> unexpected = new ArrayList<>(published());
     List<String> missing = new ArrayList<>();
     for (Object payload : payloads) {
-      Form form = Form.of(payload.getClass(), sandbox.contracts());
+      Form form = Form.of(payload.getClass(), sandbox);
       String body = form.write(payload);
       unexpected.stream()
           .filter(message -> form.matches(body, message))

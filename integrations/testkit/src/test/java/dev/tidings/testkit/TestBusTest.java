@@ -286,4 +286,8 @@ class TestBusTest {
       assertThat(audit.seen()).containsExactly("a");
     }
   }
+
+  @Nested
+  @TidingsTest(settings = {"namespace=staging", "retry.delays=1h", "channels.parcel.history=1d"})
+  class InANamespace extends WithSettings {}
 }

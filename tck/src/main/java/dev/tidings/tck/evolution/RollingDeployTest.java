@@ -72,7 +72,7 @@ class RollingDeployTest {
     assertThat(letter.cause()).isEqualTo("unknown-version");
     assertThat(letter.attempts()).isEqualTo(3);
     assertThat(letter.reason())
-        .contains("version 1.2", "evolution.parcel:1.0", "$.carrier", "DRONE");
+        .contains("version 1.2", "evolution.parcel:1.0", "$.carrier", "rule: enum");
     assertThat(handled.now()).isEmpty();
   }
 

@@ -1,6 +1,7 @@
 package dev.tidings.tck.history;
 
 import static dev.tidings.tck.support.BaseStage.eventually;
+import static dev.tidings.tck.support.BaseStage.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,9 +12,14 @@ import dev.tidings.Subscriber;
 import dev.tidings.Subscription;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
+import dev.tidings.tck.rig.ChildProcess;
+import dev.tidings.tck.support.Inbox;
+import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.Reading;
 import dev.tidings.tck.support.Scenario;
+import dev.tidings.tck.support.Service;
 import dev.tidings.tck.support.Stage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -128,5 +134,36 @@ class CatchUpTest extends HistoryScenarios {
     assertThatThrownBy(() -> bus.topic(stage.channel(), String.class).subscribe("g", text -> {}))
         .hasMessageContaining("keeps no history");
     assertThat(bus.group("g", stage.channel()).status()).isEmpty();
+  }
+
+  static final class Fragile {
+    public static void main(String[] args) {
+      Tidings.connect().topic(args[0], String.class).subscribe("g", text -> {
+        if (text.equals("poison")) {
+          Runtime.getRuntime().halt(9);
+        }
+        System.out.println("handled " + text);
+      });
+    }
+  }
+
+  @Scenario
+  void aMessageInTheHistoryThatKillsTheProcessIsParked(Stage stage) {
+    Tidings bus = stage.bus();
+    bus.history(stage.channel()).keep(Duration.ofHours(1));
+    bus.topic(stage.channel(), String.class).publishAll(List.of("before", "poison", "after"));
+
+    boolean survived = false;
+    for (int run = 0; run < 10 && !survived; run++) {
+      ChildProcess service =
+          Service.start(stage, Fragile.class, "-Dtidings.groups.g.from-history=true");
+      patiently().until(() -> !service.isAlive() || service.lines().contains("handled after"));
+      survived = service.isAlive();
+    }
+
+    assertThat(survived).isTrue();
+    assertThat(Inbox.deadLetters(bus.group("g", stage.channel()), 1))
+        .map(Letters::text)
+        .containsExactly("poison");
   }
 }

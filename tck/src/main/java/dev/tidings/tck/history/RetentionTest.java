@@ -1,8 +1,8 @@
 package dev.tidings.tck.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidings.BrokerUnavailableException;
 import dev.tidings.History;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
@@ -111,18 +111,33 @@ class RetentionTest extends HistoryScenarios {
 
     stage.bus().history(channel).keep(Duration.ofSeconds(1));
 
-    // On RabbitMQ a replay fails if the aged stream is deleted while it is being read.
-    Stage.patiently()
-        .ignoreException(BrokerUnavailableException.class)
-        .pollInterval(Duration.ofMillis(300))
-        .until(() -> {
-          bus.history(channel).keep(Duration.ofSeconds(1));
-          return kept(bus, channel).isEmpty();
-        });
+    Stage.patiently().pollInterval(Duration.ofMillis(300)).until(() -> {
+      bus.history(channel).keep(Duration.ofSeconds(1));
+      return kept(bus, channel).isEmpty();
+    });
     bus.history(channel).delete();
     assertThat(bus.history(channel).retention()).isEmpty();
     bus.history(channel).keep(Duration.ofDays(1));
     bus.topic(channel, String.class).publish("new");
     assertThat(kept(bus, channel)).containsExactly("new");
+  }
+
+  @Scenario
+  void itBelongsToOneAddressAndOneNamespace(Stage stage) {
+    String channel = stage.channel();
+    Tidings production = stage.bus("channels." + channel + ".address=prod." + channel);
+    production.history(channel).keep(Duration.ofHours(1));
+    Tidings apart = stage.bus("namespace=staging");
+    apart.history(channel).keep(Duration.ofHours(2));
+    production.topic(channel, String.class).publish("real");
+    apart.topic(channel, String.class).publish("staged");
+
+    assertThatThrownBy(() -> stage.bus().history(channel).keep(Duration.ofSeconds(1)))
+        .hasMessageContaining("belongs to another address");
+
+    assertThat(production.history(channel).retention().orElseThrow().period())
+        .isEqualTo(Duration.ofHours(1));
+    assertThat(kept(production, channel)).containsExactly("real");
+    assertThat(kept(apart, channel)).containsExactly("staged");
   }
 }

@@ -3,9 +3,13 @@ package dev.tidings.tck.pubsub;
 import static dev.tidings.tck.support.BaseStage.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tidings.DeadLetter;
 import dev.tidings.GroupQueue;
 import dev.tidings.GroupQueue.Status;
+import dev.tidings.Subscribe;
+import dev.tidings.Subscriber;
 import dev.tidings.Subscription;
 import dev.tidings.Subscription.Counts;
 import dev.tidings.Tidings;
@@ -13,10 +17,13 @@ import dev.tidings.TidingsException;
 import dev.tidings.Topic;
 import dev.tidings.tck.BrokerFixture;
 import dev.tidings.tck.support.Inbox;
+import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.Scenario;
 import dev.tidings.tck.support.Stage;
+import dev.tidings.tck.support.TextInbox;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 class GroupTest {
   private static List<String> numbers(int count) {
@@ -186,5 +193,47 @@ class GroupTest {
     inbox.await(1);
     eventually(() -> assertThat(group.status()).contains(new Status(2, 0, 0, List.of())));
     assertThat(inbox.now()).containsExactly("0");
+  }
+
+  @Scenario
+  void whatWaitsWhenItsPatternIsForgottenIsParked(Stage stage) {
+    String channel = stage.channel();
+    Tidings bus = stage.bus();
+    GroupQueue group = bus.group("g", channel);
+    group.create(channel + ".old", channel + ".new");
+    bus.topic(channel + ".old", String.class).publish("waiting");
+    group.forget(channel + ".old");
+    bus.topic(channel + ".old", String.class).publish("unwanted");
+    bus.topic(channel + ".new", String.class).publish("wanted");
+
+    TextInbox inbox = new TextInbox();
+    Subscription subscription =
+        bus.topic(channel + ".new", String.class).subscribeWithDelivery("g", inbox);
+
+    inbox.await("wanted");
+    assertThat(Inbox.deadLetters(group, 1))
+        .extracting(Letters::text, DeadLetter::cause)
+        .containsExactly(tuple("waiting", "unclaimed"));
+    assertThat(subscription.counts().retried()).isEqualTo(2);
+  }
+
+  @Subscriber(group = "g", ordered = true)
+  static final class InOrder {
+    @Subscribe(topic = "${channel}")
+    void on(String text) {}
+  }
+
+  @Scenario
+  void theInstancesThatStandByAreCountedToo(Stage stage) {
+    List<Subscription> instances = Stream.generate(() -> stage
+            .closeLater(stage.builder().placeholders(key -> stage.channel()).connect())
+            .subscribe(new InOrder()))
+        .limit(3)
+        .toList();
+    GroupQueue group = stage.bus().group("g", stage.channel());
+
+    eventually(() -> assertThat(group.status().orElseThrow().consumers()).isEqualTo(3));
+    instances.get(1).close();
+    eventually(() -> assertThat(group.status().orElseThrow().consumers()).isEqualTo(2));
   }
 }

@@ -135,8 +135,10 @@ class PublishingTest {
     Order negative = Order.of("n", "EU", -5);
 
     assertThatThrownBy(() -> orders.publish(negative))
-        .isInstanceOf(InvalidMessageException.class)
-        .hasMessageContainingAll("pubsub.order:1.0", "$.total", "rule: minimum", "value: -5");
+        .isInstanceOfSatisfying(
+            InvalidMessageException.class,
+            error -> assertThat(error.violations().get(0).value()).isEqualTo("-5"))
+        .hasMessageContainingAll("pubsub.order:1.0", "$.total", "rule: minimum");
     assertThatThrownBy(() -> orders.publishAsync(negative).join())
         .isInstanceOf(InvalidMessageException.class);
     assertThatThrownBy(() -> orders.publish(Order.of(null)))

@@ -50,7 +50,7 @@ final class Client {
     this.stage = stage;
     connection = Adapters.connect(stage, url, losses::add);
     channel =
-        new Channel(stage.channel(), stage.channel(), false, true, false, OptionalInt.empty());
+        new Channel(stage.channel(), "", stage.channel(), false, true, false, OptionalInt.empty());
   }
 
   /** Describes a group that is owed the whole channel. */
@@ -86,8 +86,8 @@ final class Client {
         target,
         delay,
         texts.stream()
-            .map(text ->
-                new Message(channel.name(), headers, null, Payload.of(text.getBytes(UTF_8)), null))
+            .map(text -> new Message(
+                null, channel.name(), headers, null, Payload.of(text.getBytes(UTF_8)), null))
             .toList());
   }
 

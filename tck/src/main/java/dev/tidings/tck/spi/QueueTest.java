@@ -51,7 +51,7 @@ class QueueTest {
     client.sendMessages(
         client.channel,
         Duration.ZERO,
-        List.of(new Message(stage.channel(), headers, "image/png", Payload.of(body), null)));
+        List.of(new Message(null, stage.channel(), headers, "image/png", Payload.of(body), null)));
 
     Received received = flow.messages.await(1).get(0);
     assertThat(received.message().body().bytes()).isEqualTo(body);

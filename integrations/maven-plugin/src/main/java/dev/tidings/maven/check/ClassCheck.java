@@ -3,9 +3,7 @@ package dev.tidings.maven.check;
 import dev.tidings.Contract;
 import dev.tidings.SetupException;
 import dev.tidings.contracts.ContractException;
-import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
-import dev.tidings.contracts.Version;
 import dev.tidings.contracts.binding.Binding;
 import dev.tidings.maven.project.Project;
 import dev.tidings.tooling.Declarations;
@@ -55,8 +53,7 @@ public final class ClassCheck {
     List<String> writing;
     List<String> reading;
     try {
-      Binding<?> binding = Binding.of(
-          type, contracts.get(new ContractId(contract.name(), Version.parse(contract.version()))));
+      Binding<?> binding = Binding.of(type, contracts.get(Declarations.idOf(contract)));
       writing = binding.problemsAsWriter();
       reading = binding.problemsAsReader();
     } catch (ContractException e) {

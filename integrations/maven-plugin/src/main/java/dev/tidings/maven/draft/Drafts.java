@@ -6,10 +6,10 @@ import dev.tidings.Contract;
 import dev.tidings.contracts.ContractException;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
-import dev.tidings.contracts.Version;
 import dev.tidings.contracts.binding.Binding;
 import dev.tidings.maven.project.PrettyJson;
 import dev.tidings.maven.project.Project;
+import dev.tidings.tooling.Declarations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ public final class Drafts {
     for (Class<?> type : classes) {
       Contract contract = type.getAnnotation(Contract.class);
       try {
-        ContractId id = new ContractId(contract.name(), Version.parse(contract.version()));
+        ContractId id = Declarations.idOf(contract);
         Class<?> other = sources.put(id, type);
         if (project.contracts().versions(id.name()).contains(id.version())) {
           if (className != null) {
