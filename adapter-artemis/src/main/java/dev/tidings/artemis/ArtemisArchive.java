@@ -107,13 +107,22 @@ final class ArtemisArchive implements Archive {
       create();
     }
     // No account without management rights can see which address the divert is on.
-    String own = "address = " + Selectors.quote(channel.address());
     topology.ensure(
-        Topology.durable(owner(), name + ".record", RoutingType.MULTICAST).setFilterString(own),
+        Topology.durable(owner(), name + ".record", RoutingType.MULTICAST)
+            .setFilterString(ownFilter()),
         channel);
-    if (!own.equals(String.valueOf(topology.queue(owner()).getFilterString()))) {
+    checkAddress();
+  }
+
+  private void checkAddress() throws BrokerException {
+    var mark = topology.queue(owner());
+    if (mark.isExists() && !ownFilter().equals(String.valueOf(mark.getFilterString()))) {
       throw BrokerException.otherAddress("the history " + name, channel);
     }
+  }
+
+  private String ownFilter() {
+    return "address = " + Selectors.quote(channel.address());
   }
 
   private String owner() {
@@ -226,11 +235,13 @@ final class ArtemisArchive implements Archive {
 
   @Override
   public Cursor read(List<Revision> revisions, Instant from) throws BrokerException {
+    checkAddress();
     return new HistoryCursor(connection.session(), name, from);
   }
 
   @Override
   public void delete(List<Revision> revisions) throws BrokerException {
+    checkAddress();
     try {
       manage("destroyDivert", divert());
     } catch (BrokerException e) {

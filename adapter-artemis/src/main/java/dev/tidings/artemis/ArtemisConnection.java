@@ -225,6 +225,11 @@ final class ArtemisConnection implements Connection, HistorySupport {
   }
 
   @Override
+  public void checkAddress(Group group) throws BrokerException {
+    topology.checkAddress(group);
+  }
+
+  @Override
   public Archive archive(Channel channel) {
     return new ArtemisArchive(channel, topology, receiving);
   }

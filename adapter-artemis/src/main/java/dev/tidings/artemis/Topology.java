@@ -120,14 +120,21 @@ final class Topology {
     return name;
   }
 
+  void checkAddress(Group group) throws BrokerException {
+    ClientSession.QueueQuery queue = queue(name(group.queue()));
+    if (group.existingQueue() == null
+        && queue.isExists()
+        && !group.channel().address().equals(String.valueOf(queue.getAddress()))) {
+      throw BrokerException.otherAddress("the queue " + name(group.queue()), group.channel());
+    }
+  }
+
   /** The broker silently ignores the settings of a queue that exists already. */
   private void checkSettings(Group group) throws BrokerException {
     ClientSession.QueueQuery queue = queue(name(group.queue()));
     List<String> differences = new ArrayList<>();
     if (group.existingQueue() == null) {
-      if (!group.channel().address().equals(String.valueOf(queue.getAddress()))) {
-        throw BrokerException.otherAddress("the queue " + name(group.queue()), group.channel());
-      }
+      checkAddress(group);
       differ(differences, "routing-type", queue.getRoutingType(), RoutingType.MULTICAST);
       differ(differences, "filter", String.valueOf(queue.getFilterString()), "null");
       differ(differences, "durable", queue.isDurable(), true);

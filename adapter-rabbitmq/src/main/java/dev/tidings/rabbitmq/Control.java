@@ -70,10 +70,27 @@ final class Control {
 
   /** Marks an object as serving a channel's address, and refuses one that serves another. */
   void claim(String object, Channel owner) throws BrokerException {
-    if (!offer(new Layout().owner(object, owner), owner)
-        && hasExchange(Layout.ownerMark(object))
-        && !hasExchange(Layout.ownerMark(object, owner))) {
-      throw BrokerException.otherAddress(object, owner);
+    try {
+      ensure(new Layout().owner(object, owner), owner);
+    } catch (BrokerException e) {
+      if (Errors.is(AMQP.PRECONDITION_FAILED, e)) {
+        throw BrokerException.otherAddress(object, owner);
+      } else if (!e.isRefusal()) {
+        throw e;
+      }
+      checkAddress(object, owner);
+    }
+  }
+
+  void checkAddress(String object, Channel owner) throws BrokerException {
+    // Whoever claims it makes the second mark a moment after the first.
+    for (int look = 0;
+        hasExchange(Layout.ownerMark(object)) && !hasExchange(Layout.ownerMark(object, owner));
+        look++) {
+      if (look == 5) {
+        throw BrokerException.otherAddress(object, owner);
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
     }
   }
 

@@ -60,6 +60,10 @@ final class Copier implements AutoCloseable {
     return null;
   }
 
+  boolean isUsable() {
+    return channel != null;
+  }
+
   private List<Received> answer(long sequence, boolean multiple) {
     Map<Long, Received> answered = unanswered.subMap(multiple ? 0 : sequence, true, sequence, true);
     List<Received> messages = List.copyOf(answered.values());

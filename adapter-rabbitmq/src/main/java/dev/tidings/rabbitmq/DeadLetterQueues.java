@@ -25,8 +25,9 @@ import java.util.stream.Stream;
  */
 final class DeadLetterQueues {
   static final String VANISHED =
-      "dead letters have vanished from the broker, by a purge or by a policy with"
-          + " expires or message-ttl; to acknowledge that, run: tidings dead-letters discard --all";
+      "dead letters have vanished from the broker: by a purge, by a policy with expires or"
+          + " message-ttl, or through an account with no right to configure. To acknowledge that, run"
+          + " with that right: tidings dead-letters discard --all";
 
   final String parked;
   final String dead;
@@ -80,10 +81,29 @@ final class DeadLetterQueues {
         .ifPresent(queue -> parts.add(
             new RabbitCursor.Part(parked, queue.getMessageCount(), List.of(Layout.PARKED))));
     if (!removing) {
-      return new RabbitCursor(wires, group, parts, () -> {});
+      RabbitCursor cursor = new RabbitCursor(wires, group, parts, () -> {});
+      if (arrived.filter(queue -> queue.getMessageCount() > 0).isPresent()) {
+        requireMoving(cursor);
+      }
+      return cursor;
     }
     expect(false);
     return new RabbitCursor(wires, group, parts, () -> expect(waiting(parked) + waiting(dead) > 0));
+  }
+
+  /** A letter that is read in place in the old queue comes nearer to being deleted. */
+  private void requireMoving(RabbitCursor cursor) throws BrokerException {
+    try {
+      if (!cursor.canMove()) {
+        throw BrokerException.refused(
+            "looking at " + dead + " could destroy dead letters while the broker blocks publishers,"
+                + " or this account may not write to " + Layout.exchange(group),
+            null);
+      }
+    } catch (BrokerException e) {
+      cursor.abandon();
+      throw e;
+    }
   }
 
   long waiting(String queue) throws BrokerException {
@@ -93,12 +113,11 @@ final class DeadLetterQueues {
   /** Says whether there should be dead letters from now on. */
   void expect(boolean some) throws BrokerException {
     try {
-      if (!group.channel().declare()) {
-        return;
+      if (some && group.channel().declare()) {
+        control.call(amqp -> amqp.exchangeDeclare(parked, "fanout", true, false, true, Map.of()));
+      } else if (!some && control.hasExchange(parked)) {
+        control.call(amqp -> amqp.exchangeDelete(parked));
       }
-      control.call(amqp -> some
-          ? amqp.exchangeDeclare(parked, "fanout", true, false, true, Map.of())
-          : amqp.exchangeDelete(parked));
     } catch (BrokerException e) {
       if (!e.isRefusal()) {
         throw e;

@@ -131,13 +131,18 @@ final class QueueKeeper implements AutoCloseable {
       if (resting.isEmpty()) {
         return;
       }
-      long arrived = letters.waiting(letters.dead);
-      if (arrived > 0) {
-        moveOn();
+      boolean stuck = false;
+      if (letters.waiting(letters.dead) > 0) {
+        read(false);
+        stuck = letters.waiting(letters.dead) > 0
+            && letters.waiting(letters.parked) <= resting.get().getMessageCount();
       } else {
         renew(letters.dead, SLOW);
       }
-      if (resting.get().getConsumerCount() == 0) {
+      if (stuck) {
+        // It is full, so a letter that a delivery limit pushed out could not come back.
+        read(true);
+      } else if (resting.get().getConsumerCount() == 0) {
         renew(letters.parked, QUICK / 2);
       }
       if (letters.waiting(letters.parked) + letters.waiting(letters.dead) > 0) {
@@ -159,8 +164,9 @@ final class QueueKeeper implements AutoCloseable {
       }
     }
 
-    private void moveOn() throws BrokerException {
-      try (Cursor cursor = letters.open(wires, false, false)) {
+    /** Reading moves the letters on, and renews their queues without counting against them. */
+    private void read(boolean all) throws BrokerException {
+      try (Cursor cursor = letters.open(wires, all, false)) {
         for (List<Received> page = cursor.next(RabbitCursor.PREFETCH);
             !page.isEmpty();
             page = cursor.next(RabbitCursor.PREFETCH)) {

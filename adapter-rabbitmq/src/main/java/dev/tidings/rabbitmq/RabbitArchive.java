@@ -183,6 +183,7 @@ final class RabbitArchive implements Archive {
   @Override
   @SuppressWarnings("JavaUtilDate") // What amqp-client takes for a timestamp.
   public Cursor read(List<Revision> revisions, Instant from) throws BrokerException {
+    control.checkAddress(record, channel);
     List<String> streams = new ArrayList<>();
     Instant aged = Instant.now().minus(revisions.get(revisions.size() - 1).retention());
     for (int i = 0; i < revisions.size(); i++) {
@@ -223,6 +224,7 @@ final class RabbitArchive implements Archive {
 
   @Override
   public void delete(List<Revision> revisions) throws BrokerException {
+    control.checkAddress(record, channel);
     for (String exchange : List.of(odd(), even(), record)) {
       control.call(amqp -> amqp.exchangeDelete(exchange));
     }

@@ -155,16 +155,24 @@ final class RabbitConnection implements Connection, HistorySupport {
       return records.update(group, name, add, remove);
     }
     for (String pattern : remove) {
-      // In any case, since an earlier release binds a pattern without noting it.
-      topology.unbind(group, pattern);
-      recorded.clear();
       Optional<Set<String>> known = records.update(group, name, Set.of(), Set.of());
       if (known.filter(patterns -> !patterns.contains(pattern)).isPresent()) {
-        throw BrokerException.noPattern(pattern, known.get());
+        // An earlier release binds a pattern without noting it.
+        throw BrokerException.refused(
+            BrokerException.noPattern(pattern, known.get()).getMessage()
+                + " (if Tidings 0.1.0 declared it, create the group with it once more, and then forget it)",
+            null);
       }
+      topology.unbind(group, pattern);
+      recorded.clear();
       records.update(group, name, Set.of(), Set.of(pattern));
     }
     return Optional.empty(); // The bindings are the record.
+  }
+
+  @Override
+  public void checkAddress(Group group) throws BrokerException {
+    topology.checkAddress(group);
   }
 
   @Override

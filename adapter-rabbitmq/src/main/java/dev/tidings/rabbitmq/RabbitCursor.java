@@ -76,6 +76,16 @@ final class RabbitCursor implements Cursor {
     }
   }
 
+  /** Whether it can move messages, so that reading them counts against none. */
+  boolean canMove() throws BrokerException {
+    return copier().isUsable();
+  }
+
+  private Copier copier() throws BrokerException {
+    copier = copier != null ? copier : new Copier(wires.open("mover for " + exchange), exchange);
+    return copier;
+  }
+
   @Override
   public List<Received> next(int most) throws BrokerException {
     if (ended) {
@@ -154,9 +164,7 @@ final class RabbitCursor implements Cursor {
       List<Received> staying =
           page.stream().filter(message -> !removed.contains(message.tag())).toList();
       if (!staying.isEmpty()) {
-        copier =
-            copier != null ? copier : new Copier(wires.open("mover for " + exchange), exchange);
-        copier.store(key, staying).forEach(message -> removed.add(message.tag()));
+        copier().store(key, staying).forEach(message -> removed.add(message.tag()));
       }
     }
     holding |= removed.size() < page.size();
@@ -185,6 +193,11 @@ final class RabbitCursor implements Cursor {
     } catch (BrokerException e) {
       // What is unacknowledged goes back to its queue.
     }
+    abandon();
+  }
+
+  /** Closes it without reading on. */
+  void abandon() {
     buffer.close();
     if (copier != null) {
       copier.close();

@@ -60,6 +60,12 @@ final class Topology {
       requireQueue(group);
     } else {
       reportIfLost(group);
+      if (channel.declare()
+          && !exists(group)
+          && control.hasExchange(Layout.ownerMark(Layout.exchange(group)))) {
+        // An earlier release has deleted the group, and knew nothing of the mark.
+        control.disclaim(Layout.exchange(group), channel);
+      }
       control.claim(Layout.exchange(group), channel);
       if (channel.fanout()) {
         control.claim(Layout.router(channel), channel);
@@ -78,14 +84,22 @@ final class Topology {
     }
   }
 
+  private boolean exists(Group group) throws BrokerException {
+    return control.hasExchange(Layout.exchange(group));
+  }
+
+  void checkAddress(Group group) throws BrokerException {
+    if (exists(group)) {
+      control.checkAddress(Layout.exchange(group), group.channel());
+    }
+  }
+
   /**
    * A group's exchange outlives a queue that expires. Another instance may be making both just now.
    */
   private void reportIfLost(Group group) throws BrokerException {
     String queue = Layout.name(group.queue());
-    for (int i = 0;
-        control.hasExchange(Layout.exchange(group)) && control.queue(queue).isEmpty();
-        i++) {
+    for (int i = 0; exists(group) && control.queue(queue).isEmpty(); i++) {
       if (i == 10) {
         LOG.error(
             "The queue {} was deleted, by an operator or a policy's expires. Its backlog and what was published since are lost to {}",

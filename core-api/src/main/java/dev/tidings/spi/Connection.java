@@ -35,6 +35,12 @@ public interface Connection extends AutoCloseable {
   Optional<GroupQueue.Status> status(Group group) throws BrokerException;
 
   /**
+   * Refuses a group whose queue exists for {@linkplain BrokerException#otherAddress another
+   * address}. It is called before an operator's change; declaring must refuse it too.
+   */
+  void checkAddress(Group group) throws BrokerException;
+
+  /**
    * Declares a target and opens a sender to it. A group's own queue is never created here.
    *
    * @param broken told, on any thread, when this sender can no longer be used though the connection

@@ -41,7 +41,8 @@ public final class Masking {
     Known known = byContract.computeIfAbsent(
         contracts.names().contains(type) ? type : "", name -> load(contracts, name));
     // Its publisher says that something is sensitive, and only the schema could say what.
-    if (!known.versions().contains(String.valueOf(message.version()))
+    if (!(known.versions().contains(String.valueOf(message.version()))
+            && known.sensitive().exists())
         && !OPEN.contains(message.headers().getOrDefault("dataclassification", "public"))) {
       return Optional.of(Sensitive.MASK);
     }

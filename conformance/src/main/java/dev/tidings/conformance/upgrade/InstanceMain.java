@@ -11,7 +11,9 @@ import dev.tidings.contracts.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -64,9 +66,14 @@ final class InstanceMain {
       throws IOException, InterruptedException {
     // Slow enough for a hand-over to meet waiting messages.
     Thread.sleep(group.equals(PLAIN) ? 5 : 20);
+    Map<String, String> headers = new HashMap<>(delivery.headers());
+    if (release.equals(Release.FIRST)) {
+      // It shows the properties that Artemis needs for AMQP 1.0 consumers, as the changelog says.
+      headers.keySet().removeAll(List.of("JMS_AMQP_ContentType", "NATIVE_MESSAGE_ID"));
+    }
     boolean whole = item.equals(Item.of(item.number()))
         && delivery.id().equals(item.options().id())
-        && delivery.headers().equals(item.options().headers());
+        && headers.equals(item.options().headers());
     boolean succeeds = whole && !isPoison(item.number()) && !(failsOnce && delivery.attempt() == 1);
     new Call(release, group, item.number(), delivery.attempt(), succeeds).append(environment);
     if (!succeeds) {

@@ -12,6 +12,9 @@ import java.time.Instant;
 
 /** A build of Tidings on which this package's programs can run. */
 record Release(String name, String classPath) {
+  /** The name of 0.1.0. */
+  static final String FIRST = "ac9df7c";
+
   static final Release CURRENT = new Release("current", System.getProperty("java.class.path"));
 
   /** Reads {@code NAME=FILE}, where the file holds the class path of a release's modules. */

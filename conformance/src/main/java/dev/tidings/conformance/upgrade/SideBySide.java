@@ -101,6 +101,9 @@ final class SideBySide implements AutoCloseable {
                     && call.group().equals(group)
                     && isLastAttempt(call)),
             release.name() + " parked nothing in the " + group + " group");
+        if (release.name().equals(Release.FIRST) && environment.broker().startsWith("amqp")) {
+          continue; // It does not know the queue in which they rest, as the changelog says.
+        }
         Environment.await(
             release.name() + " lists " + poison + " as parked in the " + group + " group",
             () -> ask(release, "dead-letters " + group).endsWith(poison.toString()));

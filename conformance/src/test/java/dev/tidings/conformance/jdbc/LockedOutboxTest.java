@@ -53,7 +53,7 @@ class LockedOutboxTest {
   }
 
   @Test
-  void aLockedRowHoldsUpNothingAndIsSentOnce() throws Exception {
+  void aLockedRowIsSentOnceAndHoldsUpOnlyItsKey() throws Exception {
     Tidings bus = db.withOutbox(stage);
     Connection turn = holdTheRelaysLock();
     publish(bus, new Step("a", 1), new Step("b", 1));
@@ -62,13 +62,29 @@ class LockedOutboxTest {
 
     awaitOutbox(bus, Health.State.STALLED, "1 row(s) of tidings_outbox have been sent");
     publish(bus, new Step("a", 2), new Step("b", 2));
-    eventually(() -> assertThat(watcher.steps).hasSize(4));
+    eventually(() -> assertThat(watcher.numbers("b")).containsExactly(1, 2));
     row.rollback();
 
     db.awaitEmptyOutbox();
     awaitOutbox(bus, Health.State.UP, "relaying");
     assertThat(watcher.numbers("a")).containsExactly(1, 2);
     assertThat(watcher.numbers("b")).containsExactly(1, 2);
+  }
+
+  @Test
+  void anotherRelayThatRepeatsALockedRowStillEndsOnTheNewest() throws Exception {
+    Tidings first = db.withOutbox(stage);
+    Connection turn = holdTheRelaysLock();
+    publish(first, new Step("a", 1), new Step("a", 2));
+    Connection row = hold("SELECT * FROM tidings_outbox WHERE seq = 1 FOR UPDATE");
+    turn.rollback();
+    awaitOutbox(first, Health.State.STALLED, "have been sent");
+
+    awaitOutbox(db.withOutbox(stage), Health.State.STALLED, "have been sent");
+    row.rollback();
+
+    db.awaitEmptyOutbox();
+    eventually(() -> assertThat(watcher.numbers("a")).containsExactly(1, 2, 1, 2));
   }
 
   @Test

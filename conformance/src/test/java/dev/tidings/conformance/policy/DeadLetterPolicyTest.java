@@ -10,6 +10,7 @@ import dev.tidings.DeadLetters;
 import dev.tidings.GroupQueue;
 import dev.tidings.PublishOptions;
 import dev.tidings.Tidings;
+import dev.tidings.TidingsException;
 import dev.tidings.Topic;
 import dev.tidings.conformance.rig.BrokerKind;
 import dev.tidings.conformance.rig.Options;
@@ -136,6 +137,24 @@ class DeadLetterPolicyTest {
       letters.withId(some.toArray(String[]::new)).discard();
       assertThat(seen).hasSameElementsAs(texts);
     });
+  }
+
+  @Test
+  void noLookDestroysThemWhileTheBrokerBlocksPublishers() {
+    TestBroker broker = stage.ownBroker(Options.defaults());
+    DeadLetters letters = park(THREE);
+    broker.setPolicy(name + "*", "delivery-limit", 1);
+    broker.block();
+
+    eventually(() -> assertThatThrownBy(letters::count).hasMessageContaining("blocks publishers"));
+    for (int look = 0; look < 4; look++) {
+      assertThatThrownBy(letters::count).isInstanceOf(TidingsException.class);
+    }
+    broker.unblock();
+
+    patiently()
+        .ignoreException(TidingsException.class)
+        .untilAsserted(() -> assertThat(Letters.texts(letters)).hasSameElementsAs(THREE));
   }
 
   @Test

@@ -162,9 +162,13 @@ final class Bus implements Tidings {
     return Mistakes.require("Topic " + topic, () -> settings.placeholders().topic(topic));
   }
 
+  private String name(String name) {
+    return Mistakes.require("Name " + name, () -> settings.placeholders().text(name));
+  }
+
   @Override
   public GroupQueue group(String group, String channel) {
-    return new ManagedGroup(group, channel, settings, contracts, links, publishing);
+    return new ManagedGroup(name(group), name(channel), settings, contracts, links, publishing);
   }
 
   @Override

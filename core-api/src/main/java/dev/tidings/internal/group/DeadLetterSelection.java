@@ -140,6 +140,9 @@ final class DeadLetterSelection implements DeadLetters {
   /** Empty if there is no such group. */
   private Optional<Cursor> open(Connection connection, boolean removing) throws BrokerException {
     Group group = site.group();
+    if (removing) {
+      connection.checkAddress(group);
+    }
     return connection.count(group.deadLetters()).isEmpty()
             && connection.count(group.queue()).isEmpty()
         ? Optional.empty()

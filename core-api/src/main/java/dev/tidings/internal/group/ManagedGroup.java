@@ -142,6 +142,7 @@ public final class ManagedGroup implements GroupQueue {
   private void change(Change change) {
     for (Link link : site.brokers()) {
       link.ask(site, connection -> {
+        connection.checkAddress(site.group());
         change.make(connection);
         return change;
       });

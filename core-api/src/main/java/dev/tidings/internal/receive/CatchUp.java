@@ -85,7 +85,7 @@ final class CatchUp implements Receiver {
         reached.before(List.of());
       }
       while (!await(() -> reached.unsettled() == 0)) {
-        // The handlers are still at it.
+        reached.checkpoint();
       }
       if (!closed) {
         reached.finish();
@@ -102,9 +102,9 @@ final class CatchUp implements Receiver {
         page = next(cursor, reached);
         reached.before(page);
         for (Envelope message : page) {
-          while (!await(() -> reached.unsettled() < window.messages())) {
-            // The window is full.
-          }
+          do {
+            reached.checkpoint();
+          } while (!await(() -> reached.unsettled() < window.messages()));
           if (closed) {
             return;
           }
@@ -157,8 +157,18 @@ final class CatchUp implements Receiver {
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    notifyAll();
+  public void close() {
+    CatchUpProgress reached = progress;
+    try {
+      if (reached != null) {
+        reached.stop();
+      }
+    } catch (BrokerException e) {
+      LOG.debug("The next reading for {} will go by an earlier checkpoint", group, e);
+    }
+    synchronized (this) {
+      closed = true;
+      notifyAll();
+    }
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +33,12 @@ final class CatchUpProgress {
   /** The position just before each unsettled delivery, by its tag, oldest first. */
   private final Map<Object, Long> unsettled = new LinkedHashMap<>();
 
+  /** Held while the record is written, which must not hold up an acknowledgement. */
+  private final Object saving = new Object();
+
   private Set<String> entries;
+  private long savedAt = System.nanoTime();
+  private boolean over;
   private long position;
   private long settled;
   private long delivered;
@@ -41,7 +47,7 @@ final class CatchUpProgress {
   private int endings;
 
   private long endedAt;
-  private boolean started;
+  private volatile boolean started;
   private boolean recording = true;
 
   CatchUpProgress(Connection connection, Group group) throws BrokerException {
@@ -61,8 +67,8 @@ final class CatchUpProgress {
   /** Records that a page is about to be delivered. An empty one ends the history. */
   void before(List<Envelope> page) throws BrokerException {
     if (!started) {
-      position = page.isEmpty() ? Long.MAX_VALUE : timeOf(page.get(0));
-      if (settled > 0 && position > settled) {
+      position = page.isEmpty() ? 0 : timeOf(page.get(0));
+      if (settled > 0 && (page.isEmpty() || position > settled)) {
         // Written again, since reading an entry may count against it.
         update(entries, Set.of());
         throw gap("it was trimmed before the reading started over");
@@ -71,7 +77,7 @@ final class CatchUpProgress {
     long before = delivered;
     delivered = page.stream().mapToLong(CatchUpProgress::timeOf).reduce(delivered, Math::max);
     if (!page.isEmpty() && (!started || delivered > Math.max(before, endedAt))) {
-      save();
+      save(false);
     }
     started = true;
   }
@@ -103,23 +109,53 @@ final class CatchUpProgress {
     return unsettled.size();
   }
 
-  private void save() throws BrokerException {
-    String entry;
-    synchronized (this) {
-      settled = Math.max(
-          settled,
-          unsettled.isEmpty() ? position : unsettled.values().iterator().next());
-      endings = settled > endedAt ? 0 : endings;
-      entry = settled + "-" + Math.max(delivered, endedAt) + "-" + (endings + 1) + "-"
-          + ThreadLocalRandom.current().nextInt(1_000_000);
+  /** Records what has been settled since, at most once a second. */
+  void checkpoint() throws BrokerException {
+    synchronized (saving) {
+      if (System.nanoTime() - savedAt >= TimeUnit.SECONDS.toNanos(1) && reached() > settled) {
+        save(false);
+      }
     }
-    update(Set.of(entry), entries);
-    entries = Set.of(entry);
+  }
+
+  /** Records that the reading was stopped on purpose, so no message is suspected of ending it. */
+  void stop() throws BrokerException {
+    if (started) {
+      save(true);
+    }
+  }
+
+  private synchronized long reached() {
+    return unsettled.isEmpty() ? position : unsettled.values().iterator().next();
+  }
+
+  private void save(boolean last) throws BrokerException {
+    synchronized (saving) {
+      if (!over) {
+        over = last;
+        String entry = entry(last);
+        update(Set.of(entry), entries);
+        entries = Set.of(entry);
+        savedAt = System.nanoTime();
+      }
+    }
+  }
+
+  /** Until it is the last, an entry assumes that this reading will end badly. */
+  private synchronized String entry(boolean last) {
+    settled = Math.max(settled, reached());
+    endings = settled > endedAt ? 0 : endings;
+    return settled + "-"
+        + (last ? endedAt + "-" + endings : Math.max(delivered, endedAt) + "-" + (endings + 1))
+        + "-" + ThreadLocalRandom.current().nextInt(1_000_000);
   }
 
   /** Erases the record, once the whole history has been handled. */
   void finish() throws BrokerException {
-    update(Set.of(), entries);
+    synchronized (saving) {
+      over = true;
+      update(Set.of(), entries);
+    }
   }
 
   /** Says where the history has a gap, and what an operator can do. */

@@ -36,6 +36,7 @@ final class GroupSink implements Sink {
       List<Link> brokers = bus.links().consuming(channel);
       Link link = brokers.get(brokers.size() - 1);
       link.ask("Cannot replay", connection -> {
+        connection.checkAddress(group);
         Depth queue = connection
             .count(group.queue())
             .orElseThrow(() -> BrokerException.refused(group + " does not exist", null));

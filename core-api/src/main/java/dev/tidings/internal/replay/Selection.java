@@ -119,7 +119,9 @@ record Selection(
     return into(group, false);
   }
 
-  private Progress into(String group, boolean evenIfOrdered) {
+  private Progress into(String name, boolean evenIfOrdered) {
+    String group =
+        Mistakes.require("Replay", () -> bus.settings().placeholders().text(name));
     Mistakes mistakes = mistakes();
     mistakes.attempt(() -> Words.checkName("group", group));
     return play(

@@ -45,6 +45,9 @@ final class OutboxTable {
         FROM (
           SELECT seq, channel, key_hash, envelope, body FROM tidings_outbox o
           WHERE service = ? AND channel <> ALL (?::text[]) AND seq NOT IN (SELECT unnest(?::bigint[]))
+            AND (key_hash IS NULL OR key_hash NOT IN (
+              SELECT key_hash FROM tidings_outbox
+              WHERE service = ? AND seq = ANY (?) AND key_hash IS NOT NULL))
             AND (retry_at IS NULL OR retry_at <= now())
             AND NOT EXISTS (
               SELECT FROM tidings_outbox held
@@ -62,7 +65,19 @@ final class OutboxTable {
         SELECT ctid FROM tidings_outbox WHERE service = ? AND seq = ANY (?) FOR UPDATE SKIP LOCKED))
       """;
 
-  private static final String DELETE = "DELETE FROM tidings_outbox WHERE " + UNLOCKED;
+  // Another relay will send a locked row again, and must find the later ones of its key behind it.
+  private static final String DELETE = """
+      WITH free AS (
+          SELECT ctid AS place, seq, key_hash FROM tidings_outbox
+          WHERE service = ? AND seq = ANY (?) FOR UPDATE SKIP LOCKED),
+        locked AS (
+          SELECT seq, key_hash FROM tidings_outbox
+          WHERE (SELECT count(*) FROM free) < ? AND service = ? AND seq = ANY (?)
+            AND seq NOT IN (SELECT seq FROM free))
+      DELETE FROM tidings_outbox WHERE ctid = ANY (ARRAY(
+        SELECT place FROM free WHERE NOT EXISTS (
+          SELECT FROM locked WHERE locked.key_hash = free.key_hash AND locked.seq < free.seq)))
+      """;
 
   private static final String PRESENT =
       "SELECT seq FROM tidings_outbox WHERE service = ? AND seq = ANY (?)";
@@ -118,13 +133,15 @@ final class OutboxTable {
     execute(connection, BEGIN);
   }
 
-  /** Gives the oldest rows that may be sent now, up to a batch. */
+  /** Gives the oldest rows that may be sent now, up to a batch. An excepted row holds its key. */
   List<Row> due(
       Connection connection, Collection<String> exceptChannels, Collection<Long> exceptRows)
       throws SQLException {
     Object channels = exceptChannels.toArray(String[]::new);
+    long[] except = array(exceptRows);
     List<Row> rows = new ArrayList<>();
-    try (PreparedStatement query = prepare(connection, DUE, service, channels, array(exceptRows));
+    try (PreparedStatement query =
+            prepare(connection, DUE, service, channels, except, service, except);
         ResultSet result = query.executeQuery()) {
       while (result.next()) {
         rows.add(new Row(result));
@@ -138,10 +155,12 @@ final class OutboxTable {
     return batch.size() == BATCH_ROWS || batch.stream().mapToLong(Row::size).sum() >= BATCH_BYTES;
   }
 
-  /** Deletes rows, and returns those that stay because another transaction has locked them. */
+  /** Deletes rows, and returns those that stay because of another transaction's lock. */
   List<Long> delete(Connection connection, Collection<Long> rows) throws SQLException {
     List<Long> locked = new ArrayList<>();
-    if (!rows.isEmpty() && execute(connection, DELETE, service, array(rows)) < rows.size()) {
+    if (!rows.isEmpty()
+        && execute(connection, DELETE, service, array(rows), rows.size(), service, array(rows))
+            < rows.size()) {
       try (PreparedStatement query = prepare(connection, PRESENT, service, array(rows));
           ResultSet result = query.executeQuery()) {
         while (result.next()) {

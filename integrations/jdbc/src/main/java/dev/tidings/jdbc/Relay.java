@@ -134,7 +134,7 @@ final class Relay {
 
   private void round(Connection connection) throws SQLException, InterruptedException {
     table.begin(connection);
-    locked.retainAll(Set.copyOf(table.delete(connection, locked)));
+    deleteConfirmed(connection);
     // One that has stayed for a round is not just another relay's, which is deleting it too.
     Optional<String> stuck = locked.stream()
         .findFirst()
@@ -190,8 +190,10 @@ final class Relay {
   private void record(Connection connection) throws SQLException {
     for (Dispatch dispatch : open) {
       Dispatch.News news = dispatch.news();
-      locked.addAll(
-          table.delete(connection, news.confirmed().stream().map(row -> row.seq).toList()));
+      if (!news.confirmed().isEmpty()) {
+        news.confirmed().forEach(row -> locked.add(row.seq));
+        deleteConfirmed(connection);
+      }
       table.reserve(connection, dispatch.unanswered());
       if (!news.failed().isEmpty()) {
         table.fail(connection, news.failed());
@@ -199,6 +201,10 @@ final class Relay {
       }
     }
     open.removeIf(dispatch -> dispatch.unanswered().isEmpty());
+  }
+
+  private void deleteConfirmed(Connection connection) throws SQLException {
+    locked.retainAll(Set.copyOf(table.delete(connection, locked)));
   }
 
   private void noteFailures(Map<Row, String> failed) {

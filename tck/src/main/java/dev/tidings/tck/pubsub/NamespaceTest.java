@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidings.DeadLetter;
+import dev.tidings.GroupQueue;
 import dev.tidings.SetupException;
 import dev.tidings.Tidings;
 import dev.tidings.Topic;
@@ -71,5 +72,27 @@ class NamespaceTest {
 
     inbox.await("real");
     assertThat(inbox.texts()).containsExactly("real");
+  }
+
+  @Scenario
+  void norCanItBeChangedFromThere(Stage stage) {
+    String channel = stage.channel();
+    String address = "channels." + channel + ".address=";
+    GroupQueue own = stage.bus(address + "prod." + channel).group("billing", channel);
+    own.create(channel);
+    GroupQueue other = stage.bus(address + "staging." + channel).group("billing", channel);
+
+    for (Runnable change : List.<Runnable>of(
+        () -> other.delete(true),
+        () -> other.forget(channel),
+        () -> other.deadLetters().discard(),
+        () -> other.deadLetters().redrive())) {
+      assertThatThrownBy(change::run).hasMessageContaining("belongs to another address");
+    }
+
+    own.delete(false);
+    other.create(channel);
+    assertThatThrownBy(() -> own.create(channel))
+        .hasMessageContaining("belongs to another address");
   }
 }
