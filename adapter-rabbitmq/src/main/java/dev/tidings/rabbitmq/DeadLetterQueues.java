@@ -5,12 +5,14 @@ import dev.tidings.spi.BrokerException;
 import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Depth;
 import dev.tidings.spi.Group;
+import dev.tidings.spi.Received;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -61,49 +63,66 @@ final class DeadLetterQueues {
             (a, b) -> new Depth(a.messages() + b.messages(), a.consumers() + b.consumers(), false));
   }
 
-  /** Opens them all, or only those that are still to be moved on. */
-  Cursor open(Wire.Opener wires, boolean all, boolean removing) throws BrokerException {
-    var arrived = control.queueOnceIdle(dead);
-    var resting = control.queueOnceIdle(parked);
-    if (Stream.of(arrived, resting)
-        .flatMap(Optional::stream)
-        .anyMatch(queue -> queue.getConsumerCount() > 0)) {
-      throw BrokerException.busy(dead);
+  /**
+   * Opens them all. Those in the old queue are moved first, since a reader that is slow, and then
+   * stopped, gives back what it holds.
+   */
+  Cursor open(Wire.Opener wires, boolean removing) throws BrokerException {
+    var unused = countOnceIdle(parked); // Another reader would miss those that are moved.
+    boolean stuck = !moveOn(wires, letter -> {});
+    if (stuck && !removing) {
+      throw BrokerException.refused(
+          "the letters in " + dead + " cannot be moved to " + parked + ", so looking could destroy"
+              + " some. The broker blocks publishers, this account may not write, or a policy's"
+              + " max-length is reached. They can still be redriven or discarded",
+          null);
     }
-    List<String> keys = resting.isPresent()
-        ? List.of(Layout.PARKED, group.deadLetters().name())
-        : List.of(group.deadLetters().name());
-    List<RabbitCursor.Part> parts = new ArrayList<>();
-    arrived.ifPresent(
-        queue -> parts.add(new RabbitCursor.Part(dead, queue.getMessageCount(), keys)));
-    resting
-        .filter(queue -> all)
-        .ifPresent(queue -> parts.add(
-            new RabbitCursor.Part(parked, queue.getMessageCount(), List.of(Layout.PARKED))));
-    if (!removing) {
-      RabbitCursor cursor = new RabbitCursor(wires, group, parts, () -> {});
-      if (arrived.filter(queue -> queue.getMessageCount() > 0).isPresent()) {
-        requireMoving(cursor);
+    List<RabbitCursor.Part> parts = new ArrayList<>(List.of(arrivals()));
+    parts.add(new RabbitCursor.Part(parked, countOnceIdle(parked), List.of(Layout.PARKED)));
+    return new RabbitCursor(wires, group, parts, stuck, () -> {
+      if (removing) {
+        expect(waiting(parked) + waiting(dead) > 0);
       }
-      return cursor;
-    }
-    expect(false);
-    return new RabbitCursor(wires, group, parts, () -> expect(waiting(parked) + waiting(dead) > 0));
+    });
   }
 
-  /** A letter that is read in place in the old queue comes nearer to being deleted. */
-  private void requireMoving(RabbitCursor cursor) throws BrokerException {
+  /** Moves the letters of the old queue on. Returns false if some cannot be moved. */
+  boolean moveOn(Wire.Opener wires, Consumer<Received> observer) throws BrokerException {
+    RabbitCursor.Part arrivals = arrivals();
+    if (arrivals.count() == 0) {
+      return true;
+    }
+    RabbitCursor cursor = new RabbitCursor(wires, group, List.of(arrivals), false, () -> {});
     try {
       if (!cursor.canMove()) {
-        throw BrokerException.refused(
-            "looking at " + dead + " could destroy dead letters while the broker blocks publishers,"
-                + " or this account may not write to " + Layout.exchange(group),
-            null);
+        return false;
+      } else if (!arrivals.keys().contains(Layout.PARKED)) {
+        return true;
       }
-    } catch (BrokerException e) {
+      for (List<Received> page = cursor.next(RabbitCursor.PREFETCH);
+          !page.isEmpty();
+          page = cursor.next(RabbitCursor.PREFETCH)) {
+        page.forEach(observer);
+      }
+      return !cursor.wasRefused();
+    } finally {
       cursor.abandon();
-      throw e;
     }
+  }
+
+  private RabbitCursor.Part arrivals() throws BrokerException {
+    List<String> keys = control.queue(parked).isPresent()
+        ? List.of(Layout.PARKED, group.deadLetters().name())
+        : List.of(group.deadLetters().name());
+    return new RabbitCursor.Part(dead, countOnceIdle(dead), keys);
+  }
+
+  private long countOnceIdle(String queue) throws BrokerException {
+    var found = control.queueOnceIdle(queue);
+    if (found.filter(idle -> idle.getConsumerCount() > 0).isPresent()) {
+      throw BrokerException.busy(dead);
+    }
+    return found.map(AMQP.Queue.DeclareOk::getMessageCount).orElse(0);
   }
 
   long waiting(String queue) throws BrokerException {

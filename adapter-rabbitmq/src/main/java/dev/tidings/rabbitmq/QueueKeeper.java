@@ -2,11 +2,9 @@ package dev.tidings.rabbitmq;
 
 import com.rabbitmq.client.GetResponse;
 import dev.tidings.spi.BrokerException;
-import dev.tidings.spi.Cursor;
 import dev.tidings.spi.Group;
 import dev.tidings.spi.Received;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -131,18 +129,14 @@ final class QueueKeeper implements AutoCloseable {
       if (resting.isEmpty()) {
         return;
       }
-      boolean stuck = false;
+      boolean moved = true;
       if (letters.waiting(letters.dead) > 0) {
-        read(false);
-        stuck = letters.waiting(letters.dead) > 0
-            && letters.waiting(letters.parked) <= resting.get().getMessageCount();
+        moved = letters.moveOn(wires, this::inspectArrival);
       } else {
         renew(letters.dead, SLOW);
       }
-      if (stuck) {
-        // It is full, so a letter that a delivery limit pushed out could not come back.
-        read(true);
-      } else if (resting.get().getConsumerCount() == 0) {
+      // Otherwise a letter that a delivery limit pushed out could not come back.
+      if (moved && resting.get().getConsumerCount() == 0) {
         renew(letters.parked, QUICK / 2);
       }
       if (letters.waiting(letters.parked) + letters.waiting(letters.dead) > 0) {
@@ -164,23 +158,15 @@ final class QueueKeeper implements AutoCloseable {
       }
     }
 
-    /** Reading moves the letters on, and renews their queues without counting against them. */
-    private void read(boolean all) throws BrokerException {
-      try (Cursor cursor = letters.open(wires, all, false)) {
-        for (List<Received> page = cursor.next(RabbitCursor.PREFETCH);
-            !page.isEmpty();
-            page = cursor.next(RabbitCursor.PREFETCH)) {
-          Received first = page.get(0);
-          String reason = String.valueOf(Messages.brokersHeader(first, "x-first-death-reason"));
-          if (letters.parked.equals(
-                  String.valueOf(Messages.brokersHeader(first, "x-first-death-queue")))
-              && !reason.equals("delivery_limit")) {
-            calmSince = System.nanoTime();
-            report("A policy removes dead letters from " + letters.parked + " (" + reason
-                + "). They are put back while an instance runs, but can be lost. Exempt "
-                + Layout.exchange(group) + ".* from that policy");
-          }
-        }
+    private void inspectArrival(Received letter) {
+      String reason = String.valueOf(Messages.brokersHeader(letter, "x-first-death-reason"));
+      if (letters.parked.equals(
+              String.valueOf(Messages.brokersHeader(letter, "x-first-death-queue")))
+          && !reason.equals("delivery_limit")) {
+        calmSince = System.nanoTime();
+        report("A policy removes dead letters from " + letters.parked + " (" + reason
+            + "). They are put back while an instance runs, but can be lost. Exempt "
+            + Layout.exchange(group) + ".* from that policy");
       }
     }
 

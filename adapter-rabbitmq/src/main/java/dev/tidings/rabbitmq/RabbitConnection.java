@@ -157,10 +157,10 @@ final class RabbitConnection implements Connection, HistorySupport {
     for (String pattern : remove) {
       Optional<Set<String>> known = records.update(group, name, Set.of(), Set.of());
       if (known.filter(patterns -> !patterns.contains(pattern)).isPresent()) {
-        // An earlier release binds a pattern without noting it.
+        // An earlier release binds a pattern without noting it, and a policy can empty the record.
         throw BrokerException.refused(
             BrokerException.noPattern(pattern, known.get()).getMessage()
-                + " (if Tidings 0.1.0 declared it, create the group with it once more, and then forget it)",
+                + " (if you are sure that it is, create the group with it once more, and then forget it)",
             null);
       }
       topology.unbind(group, pattern);
@@ -283,7 +283,7 @@ final class RabbitConnection implements Connection, HistorySupport {
   @Override
   public Cursor browse(DurableQueue queue, boolean removing) throws BrokerException {
     if (Topology.isDeadLetters(queue)) {
-      return new DeadLetterQueues(queue.group(), control).open(this::open, true, removing);
+      return new DeadLetterQueues(queue.group(), control).open(this::open, removing);
     }
     String name = Layout.name(queue);
     var found = control.queueOnceIdle(name);
@@ -292,7 +292,7 @@ final class RabbitConnection implements Connection, HistorySupport {
     }
     var part = new RabbitCursor.Part(
         name, found.map(AMQP.Queue.DeclareOk::getMessageCount).orElse(0), List.of(queue.name()));
-    return new RabbitCursor(this::open, queue.group(), List.of(part), () -> {});
+    return new RabbitCursor(this::open, queue.group(), List.of(part), false, () -> {});
   }
 
   @Override

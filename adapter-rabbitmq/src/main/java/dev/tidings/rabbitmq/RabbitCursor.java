@@ -42,6 +42,7 @@ final class RabbitCursor implements Cursor {
   private final Wire.Opener wires;
   private final String exchange;
   private final com.rabbitmq.client.Channel channel;
+  private final boolean endangered;
   private final Errors.Step whenRead;
   private final DeliveryBuffer buffer = new DeliveryBuffer();
   private final Deque<Part> parts;
@@ -53,19 +54,24 @@ final class RabbitCursor implements Cursor {
   /** How many messages of the first part have been asked for. */
   private long fetched;
 
+  private boolean refused;
   private boolean holding;
   private boolean ended;
 
   /**
    * Opens one.
    *
+   * @param endangered whether giving messages back could destroy them. It then takes one at a time,
+   *     and stops at the first that it can neither move nor remove
    * @param whenRead run once everything has been read and settled
    */
-  RabbitCursor(Wire.Opener wires, Group group, List<Part> parts, Errors.Step whenRead)
+  RabbitCursor(
+      Wire.Opener wires, Group group, List<Part> parts, boolean endangered, Errors.Step whenRead)
       throws BrokerException {
     this.wires = wires;
     this.exchange = Layout.exchange(group);
     this.parts = new ArrayDeque<>(parts);
+    this.endangered = endangered;
     this.whenRead = whenRead;
     this.wire = wires.open("reader of " + group);
     try {
@@ -79,6 +85,11 @@ final class RabbitCursor implements Cursor {
   /** Whether it can move messages, so that reading them counts against none. */
   boolean canMove() throws BrokerException {
     return copier().isUsable();
+  }
+
+  /** Whether a message that stayed was not taken by its preferred queue. */
+  boolean wasRefused() {
+    return refused;
   }
 
   private Copier copier() throws BrokerException {
@@ -131,8 +142,8 @@ final class RabbitCursor implements Cursor {
   /** Takes an exact number, since a consumer with credit left would be handed our own copies. */
   private void fetch(Part part) throws IOException, BrokerException {
     // The first few show how large the messages are.
-    int count =
-        (int) Math.min(part.count() - fetched, fetched == 0 ? 16 : buffer.fitting(PREFETCH));
+    int count = (int) Math.min(
+        part.count() - fetched, endangered ? 1 : fetched == 0 ? 16 : buffer.fitting(PREFETCH));
     channel.basicQos(count);
     String tag = channel.basicConsume(
         part.queue(), false, (ignored, delivery) -> buffer.add(delivery, true), ignored -> {});
@@ -148,7 +159,7 @@ final class RabbitCursor implements Cursor {
       if (Control.count(channel, part.queue()).getMessageCount() == 0 && buffer.size() == seen) {
         throw BrokerException.refused(
             (part.count() - fetched - seen) + " messages of " + part.queue()
-                + " were taken by someone else during the reading; try again",
+                + " were taken by someone else or by a policy during the reading; try again",
             null);
       }
     }
@@ -165,6 +176,7 @@ final class RabbitCursor implements Cursor {
           page.stream().filter(message -> !removed.contains(message.tag())).toList();
       if (!staying.isEmpty()) {
         copier().store(key, staying).forEach(message -> removed.add(message.tag()));
+        refused |= removed.size() < page.size();
       }
     }
     holding |= removed.size() < page.size();
@@ -176,6 +188,12 @@ final class RabbitCursor implements Cursor {
       channel.basicAck((Long) page.get(page.size() - 1).tag(), true);
     }
     removed.clear();
+    if (holding && endangered) {
+      throw BrokerException.refused(
+          "passing over a message of " + exchange + " could destroy it, while the broker blocks"
+              + " publishers or a policy's max-length is reached. Only all of them can be taken",
+          null);
+    }
   }
 
   @Override
@@ -203,6 +221,22 @@ final class RabbitCursor implements Cursor {
       copier.close();
     }
     // A busy channel keeps single acknowledgements back, and drops them if it closes.
-    wire.close(channel, () -> LockSupport.parkNanos(holding ? QUIET.toNanos() / 2 : 0));
+    wire.close(channel, () -> {
+      if (holding) {
+        giveBack();
+      }
+    });
+  }
+
+  /**
+   * One dead letter is given back twice. If there is a delivery limit, that one meets it a reading
+   * before the others do, and shows the danger by arriving in the old queue.
+   */
+  private void giveBack() throws IOException {
+    channel.basicNack(0, true, true);
+    LockSupport.parkNanos(QUIET.toNanos() / 2);
+    if (!endangered && pageKeys.equals(List.of(Layout.PARKED))) {
+      channel.basicGet(exchange + "." + Layout.PARKED, false);
+    }
   }
 }

@@ -15,6 +15,7 @@ public final class ContractSchema {
   private final Map<String, String> files;
   private final WriterRule writerRule;
   private final Shape shape;
+  private volatile @Nullable Sensitive sensitive;
   private final @Nullable VersionField versionField;
 
   ContractSchema(ContractId id, Library library, String path, ContractSettings settings) {
@@ -45,10 +46,29 @@ public final class ContractSchema {
    * few ways at most. The contract's {@code version-field} may hold any other version.
    */
   public List<Violation> validateAsReader(JsonNode message) {
-    return violations(
+    return masked(violations(
         versionField == null
             ? Validation.failures(root, message)
-            : versionField.failures(root, message));
+            : versionField.failures(root, message)));
+  }
+
+  private List<Violation> masked(List<Violation> violations) {
+    return violations.isEmpty()
+        ? violations
+        : violations.stream()
+            .map(it ->
+                new Violation(sensitive().maskPath(it.path()), it.rule(), it.value(), it.message()))
+            .toList();
+  }
+
+  /** The values that it marks as sensitive. */
+  public Sensitive sensitive() {
+    Sensitive found = sensitive;
+    if (found == null) {
+      found = Sensitive.in(List.of(this));
+      sensitive = found;
+    }
+    return found;
   }
 
   private static List<Violation> violations(List<Validation.Failure> failures) {
@@ -68,12 +88,12 @@ public final class ContractSchema {
   public List<Violation> validateAsWriter(JsonNode message) {
     List<Violation> broken = violations(Validation.failures(root, message));
     if (broken.isEmpty()) {
-      return writerRule.check(message, true);
+      return masked(writerRule.check(message, true));
     }
-    return Stream.concat(broken.stream(), writerRule.check(message, false).stream())
+    return masked(Stream.concat(broken.stream(), writerRule.check(message, false).stream())
         .distinct()
         .limit(Violation.LIMIT)
-        .toList();
+        .toList());
   }
 
   /** The whole schema, as written. */

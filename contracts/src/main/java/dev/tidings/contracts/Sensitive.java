@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -25,9 +27,20 @@ public final class Sensitive {
 
   private static final String KEYWORD = "x-sensitive";
 
+  private static final List<String> OF_OBJECTS =
+      List.of("properties", "patternProperties", "additionalProperties", "unevaluatedProperties");
+  private static final List<String> OF_ARRAYS =
+      List.of("items", "prefixItems", "unevaluatedItems", "contains");
+
+  /** A step of a {@link Violation#path}. A long name has been cut short, without its last quote. */
+  private static final Pattern STEP =
+      Pattern.compile("[.]([^.\\[]++)|\\[\"((?:[^\"\\\\]|\\\\.)*+)\"?\\]?|\\[(\\d{1,9})\\]");
+
   private final List<SchemaNode> roots;
   private final boolean exists;
   private final Map<SchemaNode, Set<SchemaNode>> applied = new ConcurrentHashMap<>();
+
+  private final Map<SchemaNode, Boolean> marking = new ConcurrentHashMap<>();
 
   private Sensitive(List<SchemaNode> roots) {
     this.roots = roots;
@@ -62,8 +75,12 @@ public final class Sensitive {
     if (anyMarked(schemas)) {
       return StringNode.valueOf(MASK);
     }
-    if (schemas.isEmpty() || !value.isContainer()) {
+    if (schemas.stream().noneMatch(this::hasMarks) || !(value.isContainer() || value.isString())) {
       return value;
+    }
+    // The marks are not where the schema has them, as in JSON that was encoded twice.
+    if (!describes(schemas, value)) {
+      return StringNode.valueOf(MASK);
     }
     if (value.isObject()) {
       ObjectNode copy = JsonNodeFactory.instance.objectNode();
@@ -73,6 +90,41 @@ public final class Sensitive {
     ArrayNode copy = JsonNodeFactory.instance.arrayNode();
     value.forEach(item -> copy.add(mask(item, ofItem(schemas, copy.size()))));
     return copy;
+  }
+
+  private static boolean describes(Set<SchemaNode> schemas, JsonNode value) {
+    return value.isContainer()
+        && (value.isObject() ? OF_OBJECTS : OF_ARRAYS)
+            .stream().anyMatch(keyword -> schemas.stream().anyMatch(schema -> schema.has(keyword)));
+  }
+
+  private boolean hasMarks(SchemaNode schema) {
+    return marking.computeIfAbsent(
+        schema,
+        top -> reach(List.of(top), Sensitive::below).stream().anyMatch(Sensitive::isMarked));
+  }
+
+  /** Masks the keys that a path names inside a marked value, unless the schema declares them. */
+  public String maskPath(String path) {
+    if (!exists) {
+      return path;
+    }
+    StringBuilder masked = new StringBuilder();
+    Set<SchemaNode> schemas = inPlace(roots.stream());
+    boolean inside = false;
+    Matcher step = STEP.matcher(path);
+    while (step.find()) {
+      inside |= anyMarked(schemas);
+      String name = step.group(1) != null ? step.group(1) : step.group(2);
+      boolean open = name == null
+          || !inside
+          || schemas.stream().anyMatch(schema -> schema.keyword("properties").has(name));
+      step.appendReplacement(masked, open ? "$0" : "." + MASK);
+      schemas = name == null
+          ? ofItem(schemas, Integer.parseInt(step.group(3)))
+          : ofProperty(schemas, name);
+    }
+    return step.appendTail(masked).toString();
   }
 
   private Set<SchemaNode> ofProperty(Set<SchemaNode> parents, String name) {
@@ -93,7 +145,8 @@ public final class Sensitive {
   private Set<SchemaNode> ofItem(Set<SchemaNode> parents, int index) {
     return inPlace(parents.stream()
         .flatMap(parent -> index < parent.tuple().size()
-            ? Stream.of(parent.tuple().get(index))
+            ? Stream.concat(
+                Stream.of(parent.tuple().get(index)), parent.subschemas("contains").stream())
             : Stream.of(
                     parent.rest(),
                     parent.subschemas("unevaluatedItems"),
@@ -131,9 +184,15 @@ public final class Sensitive {
     return schemas.stream().anyMatch(Sensitive::isMarked);
   }
 
-  /** It also counts beside a {@code $ref} in an old draft, and written as a string. */
+  /**
+   * It also counts beside a {@code $ref} in an old draft, and written as a string. One on an
+   * object's keys, or on a text's content, covers the whole.
+   */
   private static boolean isMarked(SchemaNode schema) {
-    JsonNode mark = schema.json().path(KEYWORD);
-    return !mark.isMissingNode() && mark.booleanValue(true);
+    return Stream.concat(
+            Stream.of(schema.json().path(KEYWORD)),
+            Stream.of("propertyNames", "contentSchema")
+                .flatMap(keyword -> schema.json().path(keyword).findValues(KEYWORD).stream()))
+        .anyMatch(mark -> !mark.isMissingNode() && mark.booleanValue(true));
   }
 }

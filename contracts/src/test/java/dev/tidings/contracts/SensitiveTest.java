@@ -30,6 +30,39 @@ class SensitiveTest {
   }
 
   @Test
+  void aValueOfAnotherShapeIsMaskedWhole() {
+    String schema = "{'properties':{'id':{'x-sensitive':true},'tags':{'items':{}}}}";
+
+    assertThat(masked(schema, "[{\"id\":1}]")).isEqualTo("\"***\"");
+    assertThat(masked(schema, "\"{\\\"id\\\":1}\"")).isEqualTo("\"***\"");
+    assertThat(masked(schema, "{\"tags\":\"open\"}")).isEqualTo("{\"tags\":\"open\"}");
+  }
+
+  @Test
+  void aMarkOnKeysOrContentCoversTheWhole() {
+    assertThat(masked("{'propertyNames':{'x-sensitive':true}}", "{\"a\":1}")).isEqualTo("\"***\"");
+    assertThat(masked("{'contentSchema':{'properties':{'a':{'x-sensitive':true}}}}", "\"x\""))
+        .isEqualTo("\"***\"");
+    assertThat(masked("{'prefixItems':[{}],'contains':{'x-sensitive':true}}", "[1]"))
+        .isEqualTo("[\"***\"]");
+  }
+
+  @Test
+  void aViolationNamesNoKeyOfAMarkedMap() {
+    ContractSchema schema = schema("""
+        {'properties':{'secret':{'x-sensitive':true,'properties':{'n':false},'additionalProperties':{'items':{'type':'string'}}}},
+         'additionalProperties':false}""");
+    String message = """
+        {"open":1,"secret":{"n":1,"MARK":[1],"odd.\\"MARK":[1],"%s":[1]}}""".formatted("long MARK".repeat(99));
+
+    assertThat(schema.validateAsReader(Json.parse(message)))
+        .map(Violation::path)
+        .hasSize(5)
+        .contains("$.open", "$.secret.n", "$.secret.***[0]")
+        .noneMatch(path -> path.contains("MARK"));
+  }
+
+  @Test
   void aMarkBesideAReferenceCountsInAnOldDraft() {
     String schema = """
         {"$schema": "http://json-schema.org/draft-07/schema#",

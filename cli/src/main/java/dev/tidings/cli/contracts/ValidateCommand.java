@@ -10,7 +10,6 @@ import dev.tidings.cli.shell.Refusal;
 import dev.tidings.cli.shell.Terminal;
 import dev.tidings.cli.shell.Words;
 import dev.tidings.contracts.ContractSchema;
-import dev.tidings.contracts.Sensitive;
 import dev.tidings.contracts.Violation;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,7 +68,7 @@ public final class ValidateCommand implements Action {
   }
 
   private Exit validate(ContractSchema loaded, String file, Documents input, Terminal terminal) {
-    boolean sensitive = Sensitive.in(List.of(loaded)).exists();
+    boolean sensitive = loaded.sensitive().exists();
     long all = 0;
     long invalid = 0;
     for (JsonNode document = input.nextJson(); document != null; document = input.nextJson()) {

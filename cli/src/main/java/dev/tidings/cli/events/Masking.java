@@ -22,7 +22,8 @@ import tools.jackson.databind.JsonNode;
 public final class Masking {
   private static final Set<String> OPEN = Set.of("public", "internal");
 
-  private record Known(Set<String> versions, Sensitive sensitive) {}
+  /** A contract is broken if none of its versions loads, so nothing says what it marks. */
+  private record Known(Set<String> versions, Sensitive sensitive, boolean broken) {}
 
   @Option(names = "--reveal", description = "Show the values that a schema marks as x-sensitive.")
   boolean reveal;
@@ -46,6 +47,9 @@ public final class Masking {
         && !OPEN.contains(message.headers().getOrDefault("dataclassification", "public"))) {
       return Optional.of(Sensitive.MASK);
     }
+    if (known.broken() || (message.type() == null && mayBeBrokenEnvelope(payload, contracts))) {
+      return Optional.of(Sensitive.MASK);
+    }
     if (!known.sensitive().exists()) {
       return Optional.empty();
     }
@@ -60,6 +64,16 @@ public final class Masking {
     }
   }
 
+  /** Whether a body with no type still names a contract that has sensitive values. */
+  private boolean mayBeBrokenEnvelope(String payload, Contracts contracts) {
+    return contracts.names().stream()
+        .filter(name -> payload.contains('"' + name + '"'))
+        .anyMatch(name -> byContract
+            .computeIfAbsent(name, unused -> load(contracts, name))
+            .sensitive()
+            .exists());
+  }
+
   /** What one version marks is masked in all, so that a mark covers the messages from before it. */
   private static Known load(Contracts contracts, String name) {
     List<ContractSchema> schemas =
@@ -68,6 +82,7 @@ public final class Masking {
         schemas.stream()
             .map(schema -> schema.id().version().toString())
             .collect(Collectors.toSet()),
-        Sensitive.in(schemas));
+        Sensitive.in(schemas),
+        schemas.isEmpty() && !name.isEmpty());
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -169,12 +170,15 @@ final class RabbitBroker extends TestBroker {
   }
 
   @Override
-  public void setPolicy(String queue, String limit, int value) {
+  public void setPolicy(String queue, Map<String, Integer> limits) {
+    String definition = limits.entrySet().stream()
+        .map(limit -> "{<<\"" + limit.getKey() + "\">>, " + limit.getValue() + "}")
+        .collect(Collectors.joining(", "));
     erlang.evaluate(
         name, """
         ok = rabbit_policy:set(
-          <<"/">>, <<"%s">>, <<"^%s$">>, [{<<"%s">>, %s}], 0, <<"queues">>, <<"rig">>)
-        """.formatted(queue, queue.replace(".", "[.]").replace("*", ".*"), limit, value));
+          <<"/">>, <<"%s">>, <<"^%s$">>, [%s], 0, <<"queues">>, <<"rig">>)
+        """.formatted(queue, queue.replace(".", "[.]").replace("*", ".*"), definition));
   }
 
   private void limitMemory(String limit) {

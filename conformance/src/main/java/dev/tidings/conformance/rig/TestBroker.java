@@ -70,6 +70,11 @@ public abstract sealed class TestBroker implements AutoCloseable
    * @param queue the queues that it covers, where {@code *} stands for any text
    */
   public void setPolicy(String queue, String limit, int value) {
+    setPolicy(queue, Map.of(limit, value));
+  }
+
+  /** Sets one with several limits. */
+  public void setPolicy(String queue, Map<String, Integer> limits) {
     throw new UnsupportedOperationException(kind + " has no policies");
   }
 

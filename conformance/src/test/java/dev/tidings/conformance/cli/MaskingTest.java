@@ -67,19 +67,28 @@ class MaskingTest {
     String base64 = Base64.getEncoder().encodeToString(PERSON.getBytes(UTF_8));
     String envelope = "{\"specversion\":\"1.0\",\"id\":\"1\",\"type\":\"privacy.person\",%s}";
     Map<String, Object> headers = Map.of("ce_id", "1", "ce_type", "privacy.person");
+    String cutShort = envelope.formatted("\"data\":" + PERSON).replace("}}", "");
+    producer.send(stage.channel(), "", Foreigner.Raw.of(Map.of(), cutShort));
     for (Foreigner.Raw raw : List.of(
         Foreigner.Raw.of(headers, PERSON),
         Foreigner.Raw.of(headers, PERSON.replace("}", "")),
+        Foreigner.Raw.of(headers, "[" + PERSON + "]"),
         Foreigner.Raw.of(Map.of(), envelope.formatted("\"data\":" + PERSON)),
         Foreigner.Raw.of(Map.of(), envelope.formatted("\"data_base64\":\"" + base64 + "\"")))) {
       producer.send(stage.channel(), "", raw);
     }
-    Inbox.deadLetters(bus.group("g", stage.channel()), 4);
+    Inbox.deadLetters(bus.group("g", stage.channel()), 6);
     String show = "dead-letters show g --channel @ 1 " + CONTRACTS;
 
     assertThat(Run.on(stage, show).exits(0).out()).contains(MASKED).doesNotContain(SECRET, base64);
     Run json = Run.on(stage, show + " --json").exits(0);
-    assertThat(json.each("/event/data")).containsExactlyInAnyOrder(MASKED, MASKED, MASKED, "***");
+    assertThat(json.each("/event/data"))
+        .containsExactlyInAnyOrder(MASKED, MASKED, MASKED, "***", "***");
+    assertThat(Run.on(stage, "dead-letters show g --channel @ " + CONTRACTS)
+            .exits(0)
+            .out())
+        .contains("***")
+        .doesNotContain(SECRET);
     assertThat(json.each("/bodyBase64")).containsOnly("null");
     assertThat(Run.on(stage, show + " --reveal").exits(0).out()).contains(PERSON, base64);
   }

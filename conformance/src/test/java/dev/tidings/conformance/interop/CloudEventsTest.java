@@ -15,6 +15,7 @@ import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.contracts.Json;
 import dev.tidings.tck.support.Inbox;
+import dev.tidings.tck.support.TextInbox;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.core.builder.CloudEventBuilder;
 import io.cloudevents.jackson.JsonFormat;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
+import tools.jackson.databind.JsonNode;
 
 /** Events of other producers, written and read by the CloudEvents SDK where it has a way to. */
 class CloudEventsTest {
@@ -152,6 +154,40 @@ class CloudEventsTest {
         structured(event("c").withExtension("topic", channel + ".theirs").build(), Map.of()));
 
     assertThat(seen.await(3)).containsExactly(channel, channel, channel + ".theirs");
+  }
+
+  @OnBothBrokers
+  void norDoesOneThatLooksLikeATopicKeepAnEventFromTheHandlerOfItsType(Stage stage)
+      throws Exception {
+    String type = stage.channel() + ".placed";
+    TextInbox inbox = new TextInbox();
+    stage.bus().topic(type, String.class).subscribeWithDelivery("g", inbox);
+    var event = event("a")
+        .withType(type)
+        .withExtension("topic", stage.channel() + ".theirs")
+        .build();
+
+    stage.foreigner().send(stage.channel(), "", binary(event, "ce_"));
+
+    inbox.await(Weather.OSLO_JSON);
+  }
+
+  @OnBothBrokers
+  void anEventMayLackDataAndHaveAnyTimeOfRfc3339(Stage stage) throws Exception {
+    Inbox<String> seen = new Inbox<>();
+    stage
+        .bus()
+        .topic(stage.channel(), JsonNode.class)
+        .subscribeWithDelivery("g", (data, delivery) -> seen.add(data + " " + delivery.time()));
+    Foreigner producer = stage.foreigner();
+
+    producer.send(stage.channel(), "", structured(event("a").withoutData().build(), Map.of()));
+    producer.send(
+        stage.channel(),
+        "",
+        Raw.of(Map.of("ce_type", "t", "ce_time", "2016-12-31T23:59:60.1234567891Z"), ""));
+
+    assertThat(seen.await(2)).containsExactly("null null", "null 2016-12-31T23:59:59.123456789Z");
   }
 
   @OnBothBrokers

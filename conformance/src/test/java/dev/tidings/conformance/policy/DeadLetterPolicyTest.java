@@ -22,6 +22,7 @@ import dev.tidings.tck.support.Letters;
 import dev.tidings.tck.support.TextInbox;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -137,6 +138,38 @@ class DeadLetterPolicyTest {
       letters.withId(some.toArray(String[]::new)).discard();
       assertThat(seen).hasSameElementsAs(texts);
     });
+  }
+
+  @Test
+  void noLookDestroysThoseOfAQueueThatIsOverItsLength() {
+    DeadLetters letters = park(TextInbox.numbers(60));
+    stage.broker().setPolicy(name + ".*", Map.of("delivery-limit", 3, "max-length", 5));
+
+    eventually(() -> assertThatThrownBy(letters::count).hasMessageContaining("max-length"));
+    for (int look = 0; look < 5; look++) {
+      assertThatThrownBy(letters::count).hasMessageContaining("max-length");
+    }
+
+    assertThat(letters.discard()).isEqualTo(60);
+  }
+
+  @Test
+  void readersThatAreCutOffAgainAndAgainLoseNone() {
+    park(TextInbox.numbers(40));
+    stage.close();
+    stage.broker().setPolicy(name + "*", "delivery-limit", 1);
+
+    for (int reader = 0; reader < 8; reader++) {
+      var proxy = stage.proxy();
+      Tidings bus = stage.bus("broker.url=" + proxy.url(), "connect.timeout=1s");
+      assertThatThrownBy(
+              () -> bus.group("g", stage.channel()).deadLetters().forEach(letter -> proxy.cut()))
+          .isInstanceOf(TidingsException.class);
+      stage.close();
+    }
+
+    assertThat(Letters.texts(stage.bus().group("g", stage.channel()).deadLetters()))
+        .hasSameElementsAs(TextInbox.numbers(40));
   }
 
   @Test

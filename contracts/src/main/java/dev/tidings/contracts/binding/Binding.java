@@ -22,11 +22,13 @@ public final class Binding<T> {
   private final JavaType type;
   private final Shape shape;
   private final ObjectReader reader;
+  private final ContractSchema schema;
   private final ObjectWriter writer;
   private final RequiredNulls requiredNulls;
 
   private Binding(Type declared, ContractSchema schema) {
     this.declared = declared;
+    this.schema = schema;
     this.type = Mapper.INSTANCE.constructType(declared);
     this.shape = schema.shape();
     this.reader = Mapper.INSTANCE.readerFor(type);
@@ -69,7 +71,7 @@ public final class Binding<T> {
     try {
       tree = writer.valueToTree(value);
     } catch (JacksonException e) {
-      throw BindingException.of(e);
+      throw BindingException.of(e, schema.sensitive());
     } catch (StackOverflowError e) {
       throw new BindingException("$", "the object contains itself, or is nested too deeply");
     }
@@ -88,7 +90,7 @@ public final class Binding<T> {
     try {
       value = reader.readValue(tree);
     } catch (JacksonException e) {
-      throw BindingException.of(e);
+      throw BindingException.of(e, schema.sensitive());
     }
     if (value == null) {
       throw new BindingException("$", "null is not a " + type.getRawClass().getSimpleName());

@@ -1,5 +1,6 @@
 package dev.tidings.contracts.binding;
 
+import dev.tidings.contracts.Sensitive;
 import dev.tidings.contracts.Violation;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ public final class BindingException extends RuntimeException {
     this.path = path;
   }
 
-  static BindingException of(JacksonException e) {
+  static BindingException of(JacksonException e, Sensitive sensitive) {
     String path = "$";
     for (JacksonException.Reference step :
         e.getPath().stream().limit(MAX_PATH_STEPS).toList()) {
@@ -33,7 +34,7 @@ public final class BindingException extends RuntimeException {
         path += "[" + step.getIndex() + "]";
       }
     }
-    return new BindingException(path, problem(e));
+    return new BindingException(sensitive.maskPath(path), problem(e));
   }
 
   private static String problem(JacksonException e) {

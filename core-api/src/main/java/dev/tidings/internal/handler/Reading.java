@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
 /**
@@ -103,7 +104,9 @@ final class Reading {
     ContractSchema schema = type.schema() != null ? type.schema() : messagesOwnSchema();
     JsonNode tree = schema != null
         ? treeFor(schema)
-        : type.text() || envelope.isText() ? null : envelope.json();
+        : type.text() || envelope.isText()
+            ? null
+            : envelope.lacksData() ? NullNode.getInstance() : envelope.json();
     if (subscriber.ordered() && key == null && tree != null && !handler.key().isEmpty()) {
       key = PayloadType.keyOf(handler.key(), tree);
     }

@@ -38,6 +38,9 @@ public final class Router {
     String topic = envelope.topic();
     RetryHeaders retryHeaders = envelope.retryHeaders();
     List<Handler> matching = topic == null ? handlers : matching(topic);
+    if (matching.isEmpty() && envelope.mayHaveForeignTopic()) {
+      matching = matching(requireNonNull(envelope.type()));
+    }
     if (matching.isEmpty()) {
       // A replay may well cover more topics than the group ever wanted.
       boolean wanted = retryHeaders.isCopy()

@@ -3,7 +3,6 @@ package dev.tidings.internal.publish;
 import dev.tidings.Receipt;
 import dev.tidings.contracts.ContractId;
 import dev.tidings.contracts.Contracts;
-import dev.tidings.contracts.Sensitive;
 import dev.tidings.integration.EncodedMessage;
 import dev.tidings.integration.Outbox;
 import dev.tidings.internal.extension.Extensions;
@@ -108,7 +107,7 @@ public final class Publishing {
           kind.text(),
           Optional.ofNullable(kind.contract())
               .flatMap(contracts::find)
-              .filter(schema -> Sensitive.in(List.of(schema)).exists())
+              .filter(schema -> schema.sensitive().exists())
               .isPresent());
       return new ChannelPublisher(
           stamp, buffer(link, settings.channel(kind.channel())), callbacks, extensions);

@@ -7,7 +7,6 @@ import dev.tidings.PublishOptions;
 import dev.tidings.Receipt;
 import dev.tidings.TidingsException;
 import dev.tidings.contracts.ContractSchema;
-import dev.tidings.contracts.Sensitive;
 import dev.tidings.integration.Outbox;
 import dev.tidings.internal.payload.Mistakes;
 import dev.tidings.internal.payload.PayloadType;
@@ -44,7 +43,7 @@ public final class TopicPublisher {
     ContractSchema schema = type.schema();
     if (template != null && template.hasFields() && schema != null) {
       template.fields().stream()
-          .filter(Sensitive.in(List.of(schema))::covers)
+          .filter(schema.sensitive()::covers)
           .forEach(field ->
               mistakes.add("the topic '" + text + "' names the field '" + String.join(".", field)
                   + "', which is x-sensitive, and topics show in logs and on the broker"));

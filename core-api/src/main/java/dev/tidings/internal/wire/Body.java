@@ -42,6 +42,10 @@ final class Body {
     return tree;
   }
 
+  boolean isEmpty() {
+    return payload != null && payload.size() == 0;
+  }
+
   Payload payload() {
     if (payload == null) {
       payload = Payload.of(Json.write(json()));

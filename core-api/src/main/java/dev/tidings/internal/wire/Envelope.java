@@ -93,6 +93,22 @@ public final class Envelope implements Metadata, Filter.Metadata {
     return breach;
   }
 
+  /**
+   * Whether its topic comes only from another producer's {@code topic} extension, which may not be
+   * meant for Tidings.
+   */
+  public boolean mayHaveForeignTopic() {
+    return event.topic() != null
+        && event.type() != null
+        && event.version() == null
+        && !event.topic().equals(message().routingKey());
+  }
+
+  /** Whether it is another producer's event with no data, which CloudEvents allows. */
+  public boolean lacksData() {
+    return event.type() != null && event.body().isEmpty();
+  }
+
   /** Whether it says that its payload is text rather than JSON. */
   public boolean isText() {
     return event.text();
@@ -184,7 +200,10 @@ public final class Envelope implements Metadata, Filter.Metadata {
           ? local.toInstant(ZoneOffset.UTC)
           : Instant.from(time);
     } catch (DateTimeException e) {
-      return null;
+      // RFC 3339 allows a leap second and any number of digits, and Java does not.
+      String rounded =
+          text.replaceFirst("(:\\d\\d):60", "$1:59").replaceFirst("([.]\\d{9})\\d+", "$1");
+      return rounded.length() > 100 || rounded.equals(text) ? null : parseTime(rounded);
     }
   }
 

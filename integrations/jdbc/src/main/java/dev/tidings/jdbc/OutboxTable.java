@@ -218,6 +218,7 @@ final class OutboxTable {
 
   /** Gives the other services that have left rows lying, as one does that was renamed. */
   List<String> abandoned(Connection connection) throws SQLException {
+    execute(connection, "SET LOCAL lock_timeout = '5s'");
     List<String> services = new ArrayList<>();
     try (PreparedStatement query = prepare(connection, ABANDONED, service);
         ResultSet result = query.executeQuery()) {
