@@ -79,11 +79,16 @@ final class DeadLetterQueues {
     }
     List<RabbitCursor.Part> parts = new ArrayList<>(List.of(arrivals()));
     parts.add(new RabbitCursor.Part(parked, countOnceIdle(parked), List.of(Layout.PARKED)));
-    return new RabbitCursor(wires, group, parts, stuck, () -> {
-      if (removing) {
-        expect(waiting(parked) + waiting(dead) > 0);
-      }
-    });
+    return new RabbitCursor(
+        wires,
+        group,
+        parts,
+        stuck ? RabbitCursor.Mode.ENDANGERED : RabbitCursor.Mode.READING,
+        () -> {
+          if (removing) {
+            expect(waiting(parked) + waiting(dead) > 0);
+          }
+        });
   }
 
   /** Moves the letters of the old queue on. Returns false if some cannot be moved. */
@@ -92,7 +97,8 @@ final class DeadLetterQueues {
     if (arrivals.count() == 0) {
       return true;
     }
-    RabbitCursor cursor = new RabbitCursor(wires, group, List.of(arrivals), false, () -> {});
+    RabbitCursor cursor =
+        new RabbitCursor(wires, group, List.of(arrivals), RabbitCursor.Mode.MOVING, () -> {});
     try {
       if (!cursor.canMove()) {
         return false;

@@ -292,7 +292,8 @@ final class RabbitConnection implements Connection, HistorySupport {
     }
     var part = new RabbitCursor.Part(
         name, found.map(AMQP.Queue.DeclareOk::getMessageCount).orElse(0), List.of(queue.name()));
-    return new RabbitCursor(this::open, queue.group(), List.of(part), false, () -> {});
+    return new RabbitCursor(
+        this::open, queue.group(), List.of(part), RabbitCursor.Mode.READING, () -> {});
   }
 
   @Override

@@ -38,11 +38,24 @@ final class RabbitCursor implements Cursor {
    */
   record Part(String queue, long count, List<String> keys) {}
 
+  /** What a reading has to be careful of. */
+  enum Mode {
+    /** It must see every message, so it needs the queues to itself. */
+    READING,
+    /** It only moves them. Others may do the same, since making way would count against them. */
+    MOVING,
+    /**
+     * Giving messages back could destroy them. So it reads one at a time, and stops at the first
+     * that it can neither move nor remove.
+     */
+    ENDANGERED
+  }
+
   private final Wire wire;
   private final Wire.Opener wires;
   private final String exchange;
   private final com.rabbitmq.client.Channel channel;
-  private final boolean endangered;
+  private final Mode mode;
   private final Errors.Step whenRead;
   private final DeliveryBuffer buffer = new DeliveryBuffer();
   private final Deque<Part> parts;
@@ -50,6 +63,7 @@ final class RabbitCursor implements Cursor {
   private @Nullable Copier copier;
   private List<Received> page = List.of();
   private List<String> pageKeys = List.of();
+  private List<String> fetchedKeys = List.of();
 
   /** How many messages of the first part have been asked for. */
   private long fetched;
@@ -61,17 +75,14 @@ final class RabbitCursor implements Cursor {
   /**
    * Opens one.
    *
-   * @param endangered whether giving messages back could destroy them. It then takes one at a time,
-   *     and stops at the first that it can neither move nor remove
    * @param whenRead run once everything has been read and settled
    */
-  RabbitCursor(
-      Wire.Opener wires, Group group, List<Part> parts, boolean endangered, Errors.Step whenRead)
+  RabbitCursor(Wire.Opener wires, Group group, List<Part> parts, Mode mode, Errors.Step whenRead)
       throws BrokerException {
     this.wires = wires;
     this.exchange = Layout.exchange(group);
     this.parts = new ArrayDeque<>(parts);
-    this.endangered = endangered;
+    this.mode = mode;
     this.whenRead = whenRead;
     this.wire = wires.open("reader of " + group);
     try {
@@ -112,7 +123,7 @@ final class RabbitCursor implements Cursor {
       if (ended) {
         whenRead.run();
       } else {
-        pageKeys = parts.getFirst().keys();
+        pageKeys = fetchedKeys;
       }
       return next;
     } catch (IOException | ShutdownSignalException e) {
@@ -143,20 +154,29 @@ final class RabbitCursor implements Cursor {
   private void fetch(Part part) throws IOException, BrokerException {
     // The first few show how large the messages are.
     int count = (int) Math.min(
-        part.count() - fetched, endangered ? 1 : fetched == 0 ? 16 : buffer.fitting(PREFETCH));
+        part.count() - fetched,
+        mode == Mode.ENDANGERED ? 1 : fetched == 0 ? 16 : buffer.fitting(PREFETCH));
     channel.basicQos(count);
     String tag = channel.basicConsume(
         part.queue(), false, (ignored, delivery) -> buffer.add(delivery, true), ignored -> {});
     for (int i = 0;
-        fetched == 0 && Control.count(channel, part.queue()).getConsumerCount() > 1;
+        mode != Mode.MOVING
+            && fetched == 0
+            && Control.count(channel, part.queue()).getConsumerCount() > 1;
         i++) {
       if (i == 10) {
         throw BrokerException.busy(part.queue());
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
     }
-    for (int seen = 0; !buffer.await(count, QUIET); seen = buffer.size()) {
+    // A mover whose messages went to another must be gone before a reader tires of waiting for it.
+    Duration patience = mode == Mode.MOVING ? QUIET.dividedBy(5) : QUIET;
+    for (int seen = 0; !buffer.await(count, patience); seen = buffer.size()) {
       if (Control.count(channel, part.queue()).getMessageCount() == 0 && buffer.size() == seen) {
+        if (mode == Mode.MOVING) {
+          fetched = part.count();
+          break;
+        }
         throw BrokerException.refused(
             (part.count() - fetched - seen) + " messages of " + part.queue()
                 + " were taken by someone else or by a policy during the reading; try again",
@@ -165,6 +185,7 @@ final class RabbitCursor implements Cursor {
     }
     channel.basicCancel(tag);
     fetched += count;
+    fetchedKeys = part.keys();
   }
 
   /**
@@ -188,7 +209,7 @@ final class RabbitCursor implements Cursor {
       channel.basicAck((Long) page.get(page.size() - 1).tag(), true);
     }
     removed.clear();
-    if (holding && endangered) {
+    if (holding && mode == Mode.ENDANGERED) {
       throw BrokerException.refused(
           "passing over a message of " + exchange + " could destroy it, while the broker blocks"
               + " publishers or a policy's max-length is reached. Only all of them can be taken",
@@ -235,7 +256,7 @@ final class RabbitCursor implements Cursor {
   private void giveBack() throws IOException {
     channel.basicNack(0, true, true);
     LockSupport.parkNanos(QUIET.toNanos() / 2);
-    if (!endangered && pageKeys.equals(List.of(Layout.PARKED))) {
+    if (mode == Mode.READING && pageKeys.equals(List.of(Layout.PARKED))) {
       channel.basicGet(exchange + "." + Layout.PARKED, false);
     }
   }

@@ -8,10 +8,13 @@ import dev.tidings.conformance.stage.Foreigner;
 import dev.tidings.conformance.stage.OnBothBrokers;
 import dev.tidings.conformance.stage.Stage;
 import dev.tidings.tck.support.Inbox;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MaskingTest {
   private static final String CONTRACTS = "--contracts src/test/resources/contracts";
@@ -40,6 +43,17 @@ class MaskingTest {
         .containsExactly("***");
     assertThat(Run.on(stage, "replay @ --json --reveal").exits(0).each("/data"))
         .containsExactly(PERSON);
+  }
+
+  @OnBothBrokers
+  void aSchemaThatLacksTheMarksRevealsNothing(Stage stage, @TempDir Path folder) throws Exception {
+    Path schema = Files.createDirectory(folder.resolve("privacy.person")).resolve("1.0.json");
+    Files.writeString(schema, "{}");
+    Run.on(stage, "channels @ --history 1h").exits(0);
+    publish(stage);
+
+    assertThat(Run.on(stage, "replay @ --json --contracts " + folder).exits(0).each("/data"))
+        .containsExactly("***");
   }
 
   @OnBothBrokers

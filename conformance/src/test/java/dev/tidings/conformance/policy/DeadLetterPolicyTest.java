@@ -24,6 +24,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +109,34 @@ class DeadLetterPolicyTest {
     for (int look = 0; look < 4; look++) {
       assertThat(Letters.texts(group.deadLetters())).containsExactlyInAnyOrderElementsOf(THREE);
     }
+  }
+
+  @Test
+  void instancesThatStartTogetherMoveThemOnAndLoseNone() throws Exception {
+    GroupQueue group = stage.bus().group("g", stage.channel());
+    group.create(stage.channel());
+    List<Topic<String>> topics = Stream.generate(
+            () -> stage.bus().topic(stage.channel(), String.class))
+        .limit(4)
+        .toList();
+    stage.broker().setPolicy(name + "*", "delivery-limit", 0);
+    topics.get(0).publishAll(TextInbox.numbers(200));
+    patiently().until(() -> {
+      takeAndGiveBack();
+      return group.status().orElseThrow().deadLetters() == 200;
+    });
+    stage.broker().setPolicy(name + "*", "delivery-limit", 1);
+
+    topics.stream()
+        .map(topic -> CompletableFuture.runAsync(
+            () -> topic.subscribe("g", text -> {}), task -> new Thread(task).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    patiently()
+        .ignoreException(TidingsException.class)
+        .untilAsserted(() -> assertThat(Letters.texts(group.deadLetters()))
+            .containsExactlyInAnyOrderElementsOf(TextInbox.numbers(200)));
   }
 
   private void takeAndGiveBack() throws Exception {

@@ -4,6 +4,7 @@ import static dev.tidings.tck.support.BaseStage.eventually;
 import static dev.tidings.tck.support.BaseStage.patiently;
 import static dev.tidings.tck.support.BaseStage.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.GroupQueue;
 import dev.tidings.Tidings;
@@ -74,6 +75,24 @@ class ExpiryPolicyTest {
 
     assertThat(group.deadLetters().discard()).isZero();
     assertThat(group.status().orElseThrow().drained()).isTrue();
+  }
+
+  @Test
+  void aRemovalThatWasCutOffDoesNotHideTheirLoss() {
+    stage.broker().setPolicy(name + ".*", "message-ttl", 15_000);
+    parkThree();
+    stage.close();
+    var proxy = stage.proxy();
+    GroupQueue cutOff =
+        stage.bus("broker.url=" + proxy.url(), "connect.timeout=1s").group("g", stage.channel());
+
+    assertThatThrownBy(() ->
+            cutOff.deadLetters().atRate(1).onProgress(progress -> proxy.cut()).discard())
+        .isInstanceOf(TidingsException.class);
+
+    GroupQueue group = stage.bus().group("g", stage.channel());
+    eventually(() -> assertThat(group.status().orElseThrow().unseen())
+        .anyMatch(text -> text.contains("dead letters have vanished")));
   }
 
   @Test

@@ -100,7 +100,7 @@ public final class Envelope implements Metadata, Filter.Metadata {
   public boolean mayHaveForeignTopic() {
     return event.topic() != null
         && event.type() != null
-        && event.version() == null
+        && !Event.isOurs(event.type(), event.version())
         && !event.topic().equals(message().routingKey());
   }
 

@@ -154,7 +154,7 @@ record Event(
     return new Event(id, source, type, version, time, topic, inBody, text, other);
   }
 
-  private static boolean isOurs(@Nullable String type, @Nullable String version) {
+  static boolean isOurs(@Nullable String type, @Nullable String version) {
     return version != null || HeaderWriter.TEXT.equals(type) || HeaderWriter.JSON.equals(type);
   }
 

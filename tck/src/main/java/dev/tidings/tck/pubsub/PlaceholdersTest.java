@@ -77,7 +77,7 @@ class PlaceholdersTest {
     Receipt receipt = orders.place(new Placed("wanted", region, BigDecimal.TEN));
 
     assertThat(receipt.topic()).isEqualTo(stage.channel() + "." + Topic.word("St. #") + ".wanted");
-    assertThat(Inbox.deadLetters(bus.group("billing-blue", stage.channel()), 1))
+    assertThat(Inbox.deadLetters(bus.group("billing-${app.stage}", "${app.channel}"), 1))
         .extracting(DeadLetter::id, DeadLetter::handler, DeadLetter::attempts)
         .containsExactly(tuple(receipt.id(), "bill-blue", 2));
     assertThat(subscription.counts().skipped()).isEqualTo(2);
