@@ -64,7 +64,9 @@ final class Classes {
   Classes(Setup setup) throws IOException, ClassNotFoundException {
     this.setup = setup;
     work = setup.work();
-    Path folder = Files.createDirectories(Build.scratch(setup.channel()));
+    // A new one each time, or Spring's scan would find the classes of an earlier run.
+    Path folder =
+        Files.createTempDirectory(Files.createDirectories(Build.scratch(setup.channel())), "");
     Path source = Files.writeString(
         folder.resolve("Service.java"),
         SERVICE.formatted(
